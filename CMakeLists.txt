@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.25)
+project(steadylight VERSION 0.1.0 LANGUAGES CXX)
+
+option(STEADYLIGHT_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(STEADYLIGHT_FUZZ "Link the fuzz targets with libFuzzer (needs Clang)" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+# Pixels are the same on every instruction set only if no multiply and add are fused.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+include(cmake/layers.cmake)
+
+# The folder order. A folder may include only base and the folders that it USES.
+add_layer(base)
+add_layer(geometry)
+add_layer(design USES geometry)
+add_layer(assets USES geometry)
+add_layer(displaylist USES geometry assets)
+add_layer(scene USES geometry design assets displaylist)
+add_layer(buffers)
+add_layer(render USES geometry assets displaylist buffers)
+add_layer(present USES buffers)
+add_layer(signals)
+add_layer(guard USES buffers present signals)
+add_layer(app USES geometry design assets displaylist scene buffers render present signals guard)
+add_layer(cli USES geometry design assets displaylist scene buffers render present signals guard app)
+check_layer_order()
+
+add_executable(steadylight src/cli/main.cpp)
+target_link_libraries(steadylight PRIVATE steadylight_cli)
+
+if(STEADYLIGHT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

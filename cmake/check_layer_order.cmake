@@ -1,0 +1,21 @@
+# cmake -DROOT=DIR -DORDER=layer:used,used/layer:used -P check_layer_order.cmake
+cmake_minimum_required(VERSION 3.25)
+
+string(REPLACE "/" ";" layers "${ORDER}")
+foreach(entry IN LISTS layers)
+  string(REGEX REPLACE "[:,]" ";" allowed "${entry}")
+  list(GET allowed 0 layer)
+  file(GLOB_RECURSE files RELATIVE ${ROOT}
+       ${ROOT}/src/${layer}/*.h ${ROOT}/src/${layer}/*.cpp ${ROOT}/include/steadylight/${layer}/*.h)
+  foreach(file IN LISTS files)
+    file(STRINGS ${ROOT}/${file} includes REGEX "^#include (\"|<steadylight/)")
+    foreach(include IN LISTS includes)
+      string(REGEX MATCH "[\"<](steadylight/)?([^/\"]*)" ignored "${include}")
+      if(NOT CMAKE_MATCH_2 IN_LIST allowed)
+        message(SEND_ERROR "${file}: ${layer} may not use ${CMAKE_MATCH_2}: ${include}")
+      elseif(file MATCHES "^include/" AND NOT include MATCHES "steadylight/")
+        message(SEND_ERROR "${file}: a public header includes a private one: ${include}")
+      endif()
+    endforeach()
+  endforeach()
+endforeach()

@@ -1,0 +1,4 @@
+find_package(CLI11 REQUIRED)
+target_link_libraries(steadylight_cli PRIVATE CLI11::CLI11)
+target_compile_definitions(steadylight_cli PRIVATE STEADYLIGHT_VERSION="${PROJECT_VERSION}")
+target_include_directories(steadylight_cli INTERFACE ${PROJECT_SOURCE_DIR}/src)

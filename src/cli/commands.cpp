@@ -1,0 +1,11 @@
+#include "cli/commands.h"
+
+namespace steadylight::cli {
+
+Command program() {
+  return {.name = "steadylight",
+          .help = "Puts a Figma design on an instrument cluster and keeps it there",
+          .subcommands = {}};
+}
+
+}  // namespace steadylight::cli

@@ -1,0 +1,5 @@
+#include "cli/commands.h"
+
+int main(int argc, char** argv) {
+  return steadylight::cli::run_command_line(steadylight::cli::program(), argc, argv);
+}

@@ -1,0 +1,1 @@
+add_suite(base steadylight_base)
