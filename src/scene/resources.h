@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "steadylight/base/result.h"
+
+namespace steadylight::design {
+class Document;
+}
+namespace steadylight::assets {
+class FontLibrary;
+class ImageCache;
+}  // namespace steadylight::assets
+
+namespace steadylight::scene {
+
+struct ResourcePaths {
+  std::string design;
+  std::vector<std::string> font_folders;
+  /// Draws the families that are missing. Without it a missing font is an error.
+  std::string fallback_font;
+  /// Holds the images that the design file lacks, and those that customizations name.
+  std::string image_folder;
+};
+
+/// What scenes draw from. Scenes that share them must be on one thread.
+struct Resources {
+  std::shared_ptr<design::Document> document;
+  std::shared_ptr<assets::FontLibrary> fonts;
+  std::shared_ptr<assets::ImageCache> images;
+  std::string image_folder;
+
+  static Result<Resources> open(const ResourcePaths& paths);
+};
+
+}  // namespace steadylight::scene
