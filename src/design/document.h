@@ -20,6 +20,8 @@ struct View {
   std::string name;
   /// Of a variant, whose name then lists its properties.
   std::string set_name;
+  /// Tells sets of one name apart.
+  std::string set_id;
   /// A frame inside another view. It is found only if no other view has its name.
   bool nested = false;
   std::function<Result<Node>()> decode;
@@ -68,6 +70,10 @@ class Document {
 
  private:
   struct State;
+
+  /// The layer with this id in any view. Decodes views until it is found.
+  Result<const Node*> inner_node(std::string_view id) const;
+
   std::shared_ptr<State> state_;
 };
 

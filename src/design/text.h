@@ -78,6 +78,8 @@ struct Text {
   bool wraps = true;
   int max_lines = 0;  ///< 0 is no limit.
   bool ellipsis = false;
+  /// False after a variant swap that left Node::size behind: the content must be measured.
+  bool has_designed_size = true;
   /// If set, the designed content at the designed size needs no font.
   std::shared_ptr<const std::vector<TextOutline>> outlines;
 

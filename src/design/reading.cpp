@@ -1,0 +1,32 @@
+#include "design/reading.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace steadylight::design {
+
+float tame(double number, float fallback) {
+  if (!std::isfinite(number)) return fallback;
+  return static_cast<float>(std::clamp<double>(number, -kMaxNumber, kMaxNumber));
+}
+
+void NodeBudget::admit(int depth) {
+  if (depth >= kMaxDepth) reject("layers are nested over {} deep", kMaxDepth);
+  if (++nodes_ > kMaxViewNodes) reject("it has over {} layers", kMaxViewNodes);
+}
+
+std::optional<Paint> paint_of(GradientPaint gradient) {
+  if (gradient.stops.empty()) return std::nullopt;
+  if (gradient.stops.size() == 1) return Paint{gradient.stops.front().color};
+  std::stable_sort(gradient.stops.begin(), gradient.stops.end(),
+                   [](const auto& a, const auto& b) { return a.position < b.position; });
+  return Paint{std::move(gradient)};
+}
+
+void note_undrawn(Node& node, std::string_view what) {
+  if (std::find(node.undrawn.begin(), node.undrawn.end(), what) == node.undrawn.end()) {
+    node.undrawn.emplace_back(what);
+  }
+}
+
+}  // namespace steadylight::design
