@@ -44,9 +44,16 @@ std::unique_ptr<Heap> make_memfd_heap();
 Outcome<std::unique_ptr<Heap>> open_udmabuf_heap();
 /// "dma:NAME": dma-bufs from /dev/dma_heap/NAME. The kernel's CMA heaps count as contiguous.
 Outcome<std::unique_ptr<Heap>> open_dma_heap(std::string_view name);
+
+/// Most drivers give zeroed dumb buffers, but one with its own video memory need not.
+enum class Zeroing : std::uint8_t { ByDriver, Always };
+
 /// "dumb": DRM dumb buffers of `card`, as dma-bufs. It keeps no DRM handle, so import them with
 /// drmPrimeFDToHandle. The driver picks the stride, and only linear images are possible.
-std::unique_ptr<Heap> make_dumb_heap(OwnedFd card);
+std::unique_ptr<Heap> make_dumb_heap(OwnedFd card, Zeroing zeroing = Zeroing::ByDriver);
+
+/// Opens "system", "udmabuf", "dma:NAME", or "dumb:CARD" with a path such as /dev/dri/card0.
+Outcome<std::unique_ptr<Heap>> open_heap(std::string_view name);
 
 struct Allocation {
   Settings settings;
