@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 #include "steadylight/base/clock.h"
 #include "steadylight/base/owned_fd.h"
@@ -31,13 +32,18 @@ class AnimationWriter {
 
  private:
   AnimationWriter() = default;
+  std::string header() const;
   Result<> write_pending(Instant until);
+  Result<> write_at(std::size_t offset, std::string_view bytes);
 
   std::string path_;
   OwnedFd file_;
+  std::size_t file_size_ = 0;
   Pixmap shown_;
-  /// What the frame that is not yet written changed, and since when.
-  PixelRect pending_;
+  /// The last frame that differed, written once its duration is known: where it changed, those
+  /// pixels (transparent where they stayed), and since when.
+  PixelRect pending_area_;
+  Pixmap pending_;
   Instant pending_since_;
   std::uint32_t frames_ = 0;
   std::uint32_t sequence_ = 0;

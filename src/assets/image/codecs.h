@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "steadylight/base/pixels.h"
+#include "steadylight/base/result.h"
+
+// The decoders behind decode_image(). Their errors do not name the format.
+namespace steadylight::assets {
+
+Result<Pixmap> decode_png(std::string_view bytes);
+Result<Pixmap> decode_jpeg(std::string_view bytes);
+Result<Pixmap> decode_webp(std::string_view bytes);
+Result<Pixmap> decode_ktx2(std::string_view bytes);
+
+/// Fails if the size is empty or past the limits.
+Result<> check_image_size(std::int64_t width, std::int64_t height);
+
+/// Makes a true Pixmap of one whose memory holds the bytes R, G, B, A with straight alpha.
+void premultiply_rgba(Pixmap& image);
+
+/// Turns an image as its Exif orientation, from 1 to 8, says.
+Pixmap turned_upright(Pixmap image, int orientation);
+
+}  // namespace steadylight::assets
