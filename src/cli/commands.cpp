@@ -5,7 +5,9 @@ namespace steadylight::cli {
 Command program() {
   return {.name = "steadylight",
           .help = "Puts a Figma design on an instrument cluster and keeps it there",
-          .subcommands = {}};
+          .subcommands = {
+              inspect_command(),
+          }};
 }
 
 }  // namespace steadylight::cli

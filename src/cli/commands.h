@@ -7,4 +7,6 @@ namespace steadylight::cli {
 /// The program, with all its commands.
 Command program();
 
+Command inspect_command();
+
 }  // namespace steadylight::cli

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "design/document.h"
+#include "design/figma/value.h"
+
+// Figma's layers, in the words of its REST API, become nodes. The .fig reader translates to those
+// words first, so that what a property means is written once.
+namespace steadylight::design::figma {
+
+/// `parent` is null for a root. `children` were built with `layer` as their parent.
+Node build_node(const Value& layer, const Value& parent, std::vector<Node> children);
+
+/// Whether a layer of this type is drawn at all, and whether its children are.
+bool is_drawn(std::string_view type);
+bool draws_children(std::string_view type);
+
+/// The components of a file, and those of other files that it names.
+class Components {
+ public:
+  /// The first mention of an id counts.
+  void add(std::string_view id, std::string_view name, std::string_view set_name);
+  std::optional<ComponentInfo> find(std::string_view id) const;
+
+ private:
+  std::map<std::string, ComponentInfo, std::less<>> by_id_;
+};
+
+/// Where a layer lies in its file.
+struct Place {
+  std::string_view type;
+  std::string_view id;
+  std::string_view name;
+  /// On the hidden page that holds copies of library components.
+  bool internal = false;
+  int depth = 0;
+};
+
+/// For a walk of the whole file, parents first. Lists the layer if it can be a root or is a
+/// component, and returns the place to pass to its children.
+Place list_layer(Place layer, const Place& parent, std::function<Node()> decode,
+                 std::vector<View>& views, Components& components);
+
+// The parts of build_node().
+
+Point read_point(const Value& point);
+Color read_color(const Value& color);
+/// Two rows of three numbers.
+Transform read_matrix(const Value& rows);
+/// The variable's id in a `boundVariables` entry, or "".
+std::string bound_id(const Value& entry);
+Paints read_paints(const Value& paints, Node& node);
+/// `path` is SVG text, or a .fig blob.
+PathShape read_path(const Value& geometry);
+Path read_path_blob(std::string_view blob);
+
+void read_style(const Value& layer, Node& node);
+void read_geometry(const Value& layer, Node& node);
+void read_text(const Value& layer, Node& node);
+void read_behavior(const Value& layer, Node& node);
+/// As a parent, and then as a child. Both need the node's text and children.
+void read_stack(const Value& layer, Node& node);
+void read_placement(const Value& layer, const Value& parent, Node& node);
+
+}  // namespace steadylight::design::figma

@@ -1,0 +1,278 @@
+#include <algorithm>
+#include <cmath>
+
+#include "design/figma/layer.h"
+
+namespace steadylight::design::figma {
+namespace {
+
+/// Smaller differences from the stored geometry are rounding.
+constexpr float kSlack = 0.01F;
+
+/// Lets one function serve for x and for y.
+struct Axis {
+  float Rect::* low;
+  float Rect::* high;
+  float Size::* extent;
+  float Sides<float>::* before;
+  float Sides<float>::* after;
+  Length Sides<Length>::* inset_before;
+  Length Sides<Length>::* inset_after;
+  Length Layout::* size;
+  Length Layout::* least;
+  Length Layout::* most;
+  std::optional<float> Layout::* drawn;
+  std::string_view stack_mode;
+  std::string_view constraint;
+  std::string_view coordinate;
+  std::string_view box_extent;
+  std::string_view least_name;
+  std::string_view most_name;
+
+  float extent_of(const Node& node) const { return node.designed_box.size().*extent; }
+  float padding_of(const Layout& layout) const {
+    return layout.padding.*before + layout.padding.*after;
+  }
+};
+
+constexpr Axis kAcross{&Rect::left,
+                       &Rect::right,
+                       &Size::width,
+                       &Sides<float>::left,
+                       &Sides<float>::right,
+                       &Sides<Length>::left,
+                       &Sides<Length>::right,
+                       &Layout::width,
+                       &Layout::min_width,
+                       &Layout::max_width,
+                       &Layout::drawn_width,
+                       "HORIZONTAL",
+                       "horizontal",
+                       "x",
+                       "width",
+                       "minWidth",
+                       "maxWidth"};
+constexpr Axis kDown{&Rect::top,
+                     &Rect::bottom,
+                     &Size::height,
+                     &Sides<float>::top,
+                     &Sides<float>::bottom,
+                     &Sides<Length>::top,
+                     &Sides<Length>::bottom,
+                     &Layout::height,
+                     &Layout::min_height,
+                     &Layout::max_height,
+                     &Layout::drawn_height,
+                     "VERTICAL",
+                     "vertical",
+                     "y",
+                     "height",
+                     "minHeight",
+                     "maxHeight"};
+
+/// A grid's children keep their stored places.
+bool is_stack(const Value& layer) {
+  const std::string_view mode = layer["layoutMode"].text;
+  return mode == kAcross.stack_mode || mode == kDown.stack_mode;
+}
+
+bool is_in_flow(const Node& child) {
+  return !child.layout.absolute && child.visible.value;
+}
+
+void read_stack_rules(const Value& layer, Layout& layout) {
+  layout.direction = layer["layoutMode"].text == "VERTICAL" ? Direction::Column : Direction::Row;
+  layout.padding = {layer["paddingLeft"].number(), layer["paddingTop"].number(),
+                    layer["paddingRight"].number(), layer["paddingBottom"].number()};
+  const auto distribution = [](const Value& name) {
+    return name.choose<Distribute>({{"CENTER", Distribute::Centre},
+                                    {"MAX", Distribute::End},
+                                    {"SPACE_BETWEEN", Distribute::Between},
+                                    {"SPACE_EVENLY", Distribute::Between}},
+                                   Distribute::Start);
+  };
+  const Value& counter = layer["counterAxisAlignItems"];
+  layout.justify_content = distribution(layer["primaryAxisAlignItems"]);
+  // A baseline needs fonts. keep_stored_places() makes up for it.
+  layout.align_items =
+      counter.choose<Align>({{"CENTER", Align::Centre}, {"MAX", Align::End}}, Align::Start);
+  const float spacing = layer["itemSpacing"].number();
+  layout.gap = layout.justify_content == Distribute::Between ? 0 : spacing;
+  if (layer["layoutWrap"].text != "WRAP" || layout.direction != Direction::Row) return;
+  layout.wrap = Wrap::Wrap;
+  const bool spreads = layer["counterAxisAlignContent"].text == "SPACE_BETWEEN";
+  layout.align_content = spreads ? Distribute::Between : distribution(counter);
+  layout.line_gap = spreads ? 0 : layer["counterAxisSpacing"].number(spacing);
+}
+
+/// What flexbox makes of a stack of one line, given the children's stored sizes.
+struct Line {
+  int count = 0;
+  float length = 0;
+  float thickness = 0;
+};
+
+Line measure_line(const Node& stack, const Axis& main, const Axis& cross) {
+  Line line;
+  for (const Node& child : stack.children) {
+    if (!is_in_flow(child)) continue;
+    line.length += main.extent_of(child) + (line.count++ > 0 ? stack.layout.gap : 0);
+    if (!child.layout.align_self) line.thickness = std::max(line.thickness, cross.extent_of(child));
+  }
+  return line;
+}
+
+/// Hugs, but never to another size than the stored one while the content is as designed.
+void hug(float content, const Axis& axis, Node& stack) {
+  const float excess = content + axis.padding_of(stack.layout) - stack.size.*axis.extent;
+  if (excess > kSlack && (stack.layout.*axis.most).is_auto()) return;
+  stack.layout.*axis.size = {};
+  if (excess < -kSlack) stack.layout.*axis.least = Length::points(stack.size.*axis.extent);
+}
+
+void shift_to_stored_place(float place, const Axis& axis, Node& child) {
+  const float shift = child.designed_box.*axis.low - place;
+  if (std::abs(shift) > kSlack) child.layout.inset.*axis.inset_before = Length::points(shift);
+}
+
+/// Figma differs from flexbox over baselines, strokes that take room, overflow and more. Each child
+/// is shifted by what remains, so that it starts on its stored place and still follows changes.
+void keep_stored_places(const Line& line, const Axis& main, const Axis& cross, Node& stack) {
+  const Layout& layout = stack.layout;
+  const float spare = stack.size.*main.extent - main.padding_of(layout) - line.length;
+  const float room = stack.size.*cross.extent - cross.padding_of(layout);
+  float place = layout.padding.*main.before;
+  float gap = layout.gap;
+  if (layout.justify_content == Distribute::Centre) place += spare / 2;
+  if (layout.justify_content == Distribute::End) place += spare;
+  if (layout.justify_content == Distribute::Between && line.count > 1) {
+    gap += std::max(0.0F, spare) / static_cast<float>(line.count - 1);
+  }
+  for (Node& child : stack.children) {
+    if (!is_in_flow(child)) continue;
+    const Align align = child.layout.align_self.value_or(layout.align_items);
+    const float share = align == Align::Centre ? 0.5F : align == Align::End ? 1 : 0;
+    const float free = room - cross.extent_of(child);
+    shift_to_stored_place(place, main, child);
+    shift_to_stored_place(layout.padding.*cross.before + free * share, cross, child);
+    place += main.extent_of(child) + gap;
+    if (std::abs(spare) > kSlack) child.layout.grow = child.layout.shrink = 0;
+    if (align == Align::Stretch && std::abs(free) > kSlack) {
+      child.layout.*cross.size = Length::points(cross.extent_of(child));
+    }
+  }
+}
+
+void read_limits(const Value& layer, const Axis& axis, Node& node) {
+  const float extent = axis.extent_of(node);
+  node.layout.*axis.size = Length::points(extent);
+  if (const float least = layer[axis.least_name].number(); least > 0) {
+    node.layout.*axis.least = Length::points(std::min(least, extent));
+  }
+  if (const float most = layer[axis.most_name].number(); most > 0) {
+    node.layout.*axis.most = Length::points(std::max(most, extent));
+  }
+}
+
+void constrain(std::string_view rule, float parent, bool may_resize, const Axis& axis, Node& node) {
+  Layout& layout = node.layout;
+  const float before = node.designed_box.*axis.low;
+  const float after = parent - node.designed_box.*axis.high;
+  const bool stretches = may_resize && (rule == "LEFT_RIGHT" || rule == "TOP_BOTTOM");
+  if (rule == "SCALE" && may_resize && parent > 0) {
+    layout.inset.*axis.inset_before = Length::fraction(before / parent);
+    layout.inset.*axis.inset_after = Length::fraction(after / parent);
+    layout.*axis.size = {};
+  } else if (rule == "CENTER") {
+    layout.inset.*axis.inset_before = Length::fraction(0.5F);
+    layout.margin.*axis.before = before - parent / 2;
+  } else if (rule == "RIGHT" || rule == "BOTTOM") {
+    layout.inset.*axis.inset_after = Length::points(0);
+    layout.margin.*axis.after = after;
+  } else {
+    layout.inset.*axis.inset_before = Length::points(0);
+    layout.margin.*axis.before = before;
+  }
+  if (!stretches) return;
+  layout.inset.*axis.inset_after = Length::points(0);
+  layout.margin.*axis.after = after;
+  layout.*axis.size = {};
+}
+
+/// Without auto layout about it, a text that resizes keeps the edge or centre that it is aligned
+/// to. So it keeps its box, and overflows that.
+void size_text(const Value& layer, Node& node) {
+  const std::string_view resize = layer["style"]["textAutoResize"].text;
+  const bool is_free = node.layout.absolute;
+  if (!node.text->wraps && !(is_free && node.text->align != TextAlign::Left))
+    node.layout.width = {};
+  if (resize.ends_with("HEIGHT") && !(is_free && node.text->vertical_align != VerticalAlign::Top)) {
+    node.layout.height = {};
+  }
+}
+
+void place_in_stack(const Value& layer, const Value& parent, const Axis& axis, Node& node) {
+  Layout& layout = node.layout;
+  const bool is_main = parent["layoutMode"].text == axis.stack_mode;
+  if (is_main && layer["layoutGrow"].number() > 0) {
+    // Starting from the stored size shares out a change as Figma does, whatever the padding.
+    layout.basis = Length::points(axis.extent_of(node));
+    layout.grow = layout.shrink = 1;
+    layout.*axis.size = {};
+  } else if (!is_main && layer["layoutAlign"].text == "STRETCH") {
+    layout.align_self = Align::Stretch;
+    layout.*axis.size = {};
+  }
+}
+
+}  // namespace
+
+void read_stack(const Value& layer, Node& node) {
+  for (const Axis* axis : {&kAcross, &kDown}) read_limits(layer, *axis, node);
+  if (!is_stack(layer)) {
+    node.layout.align_items = Align::Start;
+    return;
+  }
+  read_stack_rules(layer, node.layout);
+  node.first_child_on_top = layer["itemReverseZIndex"].flag();
+  const bool is_row = node.layout.direction == Direction::Row;
+  const Axis& main = is_row ? kAcross : kDown;
+  const Axis& cross = is_row ? kDown : kAcross;
+  const bool hugs_cross = layer["counterAxisSizingMode"].text != "FIXED";
+  if (node.layout.wrap == Wrap::Wrap) {
+    if (hugs_cross) node.layout.*cross.size = {};
+    return;
+  }
+  const Line line = measure_line(node, main, cross);
+  if (layer["primaryAxisSizingMode"].text != "FIXED") hug(line.length, main, node);
+  if (hugs_cross) hug(line.thickness, cross, node);
+  keep_stored_places(line, main, cross, node);
+}
+
+void read_placement(const Value& layer, const Value& parent, Node& node) {
+  Layout& layout = node.layout;
+  layout.absolute = parent && (!is_stack(parent) || layer["layoutPositioning"].text == "ABSOLUTE");
+  if (node.text) size_text(layer, node);
+  const Size box = node.designed_box.size();
+  const bool is_upright = std::abs(node.transform.b) + std::abs(node.transform.c) < 1e-4F &&
+                          std::abs(box.width - node.size.width) < kSlack &&
+                          std::abs(box.height - node.size.height) < kSlack;
+  for (const Axis* axis : {&kAcross, &kDown}) {
+    if (!is_upright) {
+      layout.*axis->size = Length::points(box.*axis->extent);
+      layout.*axis->least = layout.*axis->most = {};
+      layout.*axis->drawn = node.size.*axis->extent;
+    }
+    if (!layout.absolute) {
+      if (parent && is_upright) place_in_stack(layer, parent, *axis, node);
+      continue;
+    }
+    const float room = parent["size"][axis->coordinate].number(
+        parent["absoluteBoundingBox"][axis->box_extent].number());
+    const bool on_page = parent["type"].text == "CANVAS";
+    constrain(on_page ? "" : layer["constraints"][axis->constraint].text, room, is_upright, *axis,
+              node);
+  }
+}
+
+}  // namespace steadylight::design::figma

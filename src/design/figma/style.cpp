@@ -1,0 +1,217 @@
+#include <algorithm>
+
+#include "design/figma/layer.h"
+#include "design/reading.h"
+#include "geometry/angles.h"
+
+namespace steadylight::design::figma {
+namespace {
+
+/// Figma's blur radius is twice the standard deviation, as in CSS's box-shadow.
+constexpr float kSigmaPerBlurRadius = 0.5F;
+
+BlendMode read_blend(const Value& mode) {
+  using enum BlendMode;
+  return mode.choose<BlendMode>({{"DARKEN", Darken},
+                                 {"MULTIPLY", Multiply},
+                                 {"LINEAR_BURN", LinearBurn},
+                                 {"COLOR_BURN", ColorBurn},
+                                 {"LIGHTEN", Lighten},
+                                 {"SCREEN", Screen},
+                                 {"LINEAR_DODGE", LinearDodge},
+                                 {"COLOR_DODGE", ColorDodge},
+                                 {"OVERLAY", Overlay},
+                                 {"SOFT_LIGHT", SoftLight},
+                                 {"HARD_LIGHT", HardLight},
+                                 {"DIFFERENCE", Difference},
+                                 {"EXCLUSION", Exclusion},
+                                 {"HUE", Hue},
+                                 {"SATURATION", Saturation},
+                                 {"COLOR", Color},
+                                 {"LUMINOSITY", Luminosity}},
+                                Normal);
+}
+
+/// Takes a paint, a gradient's stop or an effect.
+Bound<Color> read_bound_color(const Value& holder) {
+  return {read_color(holder["color"]), bound_id(holder["boundVariables"]["color"])};
+}
+
+std::optional<Paint> read_gradient(const Value& paint) {
+  const Value& handles = paint["gradientHandlePositions"];
+  const Point origin = read_point(handles.at(0));
+  const Point first = read_point(handles.at(1)) - origin;
+  Point second = read_point(handles.at(2)) - origin;
+  if (!handles.at(2) || cross(first, second) == 0) second = {-first.y, first.x};
+  GradientPaint gradient{
+      .kind = paint["type"].choose<GradientKind>({{"GRADIENT_RADIAL", GradientKind::Radial},
+                                                  {"GRADIENT_ANGULAR", GradientKind::Angular},
+                                                  {"GRADIENT_DIAMOND", GradientKind::Diamond}},
+                                                 GradientKind::Linear),
+      .origin = SizedVector::of_fractions(origin),
+      .x_axis = SizedVector::of_fractions(first),
+      .y_axis = SizedVector::of_fractions(second)};
+  for (const Value& stop : paint["gradientStops"].items) {
+    gradient.stops.push_back({stop["position"].number(), read_bound_color(stop)});
+  }
+  return paint_of(std::move(gradient));
+}
+
+std::optional<Paint> read_image(const Value& paint, Node& node) {
+  ImagePaint image{.key = std::string(paint["imageRef"].text),
+                   .fit = paint["scaleMode"].choose<ImageFit>({{"FIT", ImageFit::Fit},
+                                                               {"TILE", ImageFit::Tile},
+                                                               {"STRETCH", ImageFit::Stretch},
+                                                               {"CROP", ImageFit::Stretch}},
+                                                              ImageFit::Fill),
+                   .transform = Transform::rotate(paint["rotation"].number())};
+  if (image.key.empty()) return std::nullopt;
+  if (image.fit == ImageFit::Tile) {
+    const float scale = paint["scalingFactor"].number(1);
+    image.transform = image.transform * Transform::scale(scale, scale);
+  } else if (image.fit == ImageFit::Stretch) {
+    image.transform = read_matrix(paint["imageTransform"]).inverse().value_or(Transform());
+  }
+  for (const Value& filter : paint["filters"].items) {
+    if (filter.number() != 0) note_undrawn(node, "image adjustments");
+  }
+  return Paint{std::move(image)};
+}
+
+std::optional<Paint> read_paint(const Value& source, Node& node) {
+  const std::string_view type = source["type"].text;
+  float opacity = std::clamp(source["opacity"].number(1), 0.0F, 1.0F);
+  std::optional<Paint> paint;
+  if (type == "SOLID") {
+    // The opacity mirrors the alpha of a bound variable, which must not count twice.
+    Bound<Color> color = read_bound_color(source);
+    color.value = color.value.faded(std::exchange(opacity, 1));
+    paint = Paint{std::move(color)};
+  } else if (type.starts_with("GRADIENT_")) {
+    paint = read_gradient(source);
+  } else if (type == "IMAGE") {
+    paint = read_image(source, node);
+  } else {
+    note_undrawn(node, fmt::format("a paint of type {}", type));
+  }
+  if (!paint) return paint;
+  paint->opacity = opacity;
+  paint->blend = read_blend(source["blendMode"]);
+  return paint;
+}
+
+Stroke read_stroke(const Value& layer, Node& node) {
+  Stroke stroke{.paints = read_paints(layer["strokes"], node)};
+  if (stroke.paints.empty()) return stroke;
+  stroke.align = layer["strokeAlign"].choose<StrokeAlign>(
+      {{"INSIDE", StrokeAlign::Inside}, {"OUTSIDE", StrokeAlign::Outside}}, StrokeAlign::Centre);
+  StrokeStyle& style = stroke.style;
+  style.width = layer["strokeWeight"].number(1);
+  style.cap = layer["strokeCap"].choose<LineCap>(
+      {{"ROUND", LineCap::Round}, {"SQUARE", LineCap::Square}}, LineCap::Butt);
+  style.join = layer["strokeJoin"].choose<LineJoin>(
+      {{"ROUND", LineJoin::Round}, {"BEVEL", LineJoin::Bevel}}, LineJoin::Miter);
+  if (const float angle = layer["strokeMiterAngle"].number(); angle > 0 && angle <= 180) {
+    style.miter_limit = 1 / direction_of(angle / 2).y;
+  }
+  for (const Value& dash : layer["strokeDashes"].items) style.dashes.push_back(dash.number());
+  if (const Value& sides = layer["individualStrokeWeights"]) {
+    const Sides<float> weights{sides["left"].number(), sides["top"].number(),
+                               sides["right"].number(), sides["bottom"].number()};
+    stroke.sides = weights;
+    style.width = std::max({weights.left, weights.top, weights.right, weights.bottom});
+  }
+  return style.width > 0 ? stroke : Stroke();
+}
+
+/// A filled shape casts the shadow of its outline. Anything else casts that of what it draws.
+bool casts_by_content(const Node& node, float spread) {
+  const Paints& fills = node.style.fills;
+  const auto is_image = [](const Paint& paint) {
+    return std::holds_alternative<ImagePaint>(paint.source);
+  };
+  return node.text || fills.empty() ||
+         (spread == 0 && std::all_of(fills.begin(), fills.end(), is_image));
+}
+
+void read_effect(const Value& effect, Node& node) {
+  const std::string_view type = effect["type"].text;
+  const float sigma = std::max(0.0F, effect["radius"].number()) * kSigmaPerBlurRadius;
+  if (type == "DROP_SHADOW" || type == "INNER_SHADOW") {
+    const float spread = effect["spread"].number();
+    node.style.shadows.push_back({.color = read_bound_color(effect),
+                                  .offset = read_point(effect["offset"]),
+                                  .sigma = sigma,
+                                  .spread = spread,
+                                  .inner = type == "INNER_SHADOW",
+                                  .cast_by_content = casts_by_content(node, spread),
+                                  .shows_through = effect["showShadowBehindNode"].flag()});
+    if (read_blend(effect["blendMode"]) != BlendMode::Normal) {
+      note_undrawn(node, "the blend mode of a shadow");
+    }
+  } else if (type == "LAYER_BLUR" || type == "FOREGROUND_BLUR") {
+    node.style.blur_sigma = sigma;
+  } else if (type == "BACKGROUND_BLUR") {
+    node.style.backdrop_blur_sigma = sigma;
+  } else {
+    note_undrawn(node, fmt::format("an effect of type {}", type));
+  }
+  if (effect["blurType"].text == "PROGRESSIVE" || effect["blurOpType"].text == "PROGRESSIVE") {
+    note_undrawn(node, "the progression of a blur");
+  }
+}
+
+/// An outline mask is an alpha mask whose every paint is opaque.
+void make_opaque(Node& node) {
+  const Paints opaque{Paint{Bound<Color>{{0, 0, 0, 1}}}};
+  if (node.children.empty() || !node.style.fills.empty()) node.style.fills = opaque;
+  if (!node.style.stroke.paints.empty()) node.style.stroke.paints = opaque;
+  node.style.shadows.clear();
+  node.style.blur_sigma = 0;
+  node.style.opacity = {1};
+  for (Node& child : node.children) make_opaque(child);
+}
+
+void read_mask(const Value& layer, Node& node) {
+  if (!layer["isMask"].flag()) return;
+  const std::string_view type = layer["maskType"].text;
+  node.style.mask = type == "LUMINANCE" ? Mask::Luminance : Mask::Alpha;
+  if (type == "VECTOR" || type == "OUTLINE" || layer["isMaskOutline"].flag()) make_opaque(node);
+}
+
+}  // namespace
+
+Color read_color(const Value& color) {
+  const auto channel = [&](std::string_view name, float fallback) {
+    return std::clamp(color[name].number(fallback), 0.0F, 1.0F);
+  };
+  return {channel("r", 0), channel("g", 0), channel("b", 0), channel("a", color ? 1 : 0)};
+}
+
+Paints read_paints(const Value& paints, Node& node) {
+  Paints result;
+  for (const Value& source : paints.items) {
+    if (!source["visible"].flag(true)) continue;
+    if (std::optional<Paint> paint = read_paint(source, node)) result.push_back(std::move(*paint));
+  }
+  return result;
+}
+
+void read_style(const Value& layer, Node& node) {
+  Style& style = node.style;
+  const bool is_group = layer["type"].text == "GROUP";
+  if (!is_group) {
+    style.fills = read_paints(layer["fills"], node);
+    style.stroke = read_stroke(layer, node);
+    style.clips = layer["clipsContent"].flag();
+  }
+  style.opacity.value = std::clamp(layer["opacity"].number(1), 0.0F, 1.0F);
+  style.blend = read_blend(layer["blendMode"]);
+  style.isolated = !node.children.empty() && layer["blendMode"].text == "NORMAL";
+  for (const Value& effect : layer["effects"].items) {
+    if (effect["visible"].flag(true)) read_effect(effect, node);
+  }
+  read_mask(layer, node);
+}
+
+}  // namespace steadylight::design::figma

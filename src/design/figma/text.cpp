@@ -1,0 +1,125 @@
+#include <algorithm>
+#include <cctype>
+
+#include "design/figma/layer.h"
+#include "design/reading.h"
+
+namespace steadylight::design::figma {
+namespace {
+
+void set_feature(TextStyle& style, std::string tag, bool enabled) {
+  for (char& letter : tag) letter = static_cast<char>(std::tolower(letter & 0x7F));
+  std::erase_if(style.features, [&](const FontFeature& known) { return known.tag == tag; });
+  style.features.push_back({std::move(tag), enabled});
+}
+
+void apply_bound_number(const Value& number, const Value& variable, Bound<float>& target) {
+  if (number) target = {number.number(target.value)};
+  if (variable) target.variable = bound_id(variable);
+}
+
+/// Changes only what `source` names, as the style of a run does.
+void apply_type_style(const Value& source, TextStyle& style) {
+  if (const Value& family = source["fontFamily"]) {
+    style.family = family.text;
+    style.italic = false;
+  }
+  style.italic = source["italic"].flag(style.italic);
+  apply_bound_number(source["fontSize"], source["boundVariables"]["fontSize"], style.size);
+  apply_bound_number(source["fontWeight"], source["boundVariables"]["fontWeight"], style.weight);
+  style.letter_spacing = source["letterSpacing"].number(style.letter_spacing);
+  style.decoration =
+      source["textDecoration"].choose<Decoration>({{"NONE", Decoration::None},
+                                                   {"UNDERLINE", Decoration::Underline},
+                                                   {"STRIKETHROUGH", Decoration::Strikethrough}},
+                                                  style.decoration);
+  const Value& letter_case = source["textCase"];
+  style.letter_case = letter_case.choose<LetterCase>({{"ORIGINAL", LetterCase::AsTyped},
+                                                      {"UPPER", LetterCase::Upper},
+                                                      {"LOWER", LetterCase::Lower},
+                                                      {"TITLE", LetterCase::Title}},
+                                                     style.letter_case);
+  if (letter_case.text.starts_with("SMALL_CAPS")) set_feature(style, "smcp", true);
+  if (letter_case.text == "SMALL_CAPS_FORCED") set_feature(style, "c2sc", true);
+  constexpr std::size_t kMaxFeatures = 256;
+  for (const Value& flag : source["opentypeFlags"].items) {
+    if (style.features.size() == kMaxFeatures) reject("a text has over {} features", kMaxFeatures);
+    set_feature(style, std::string(flag.key), flag.scalar != 0);
+  }
+}
+
+/// Each character has the key of its style, but trailing zeros are left out.
+void read_runs(const Value& layer, Node& node) {
+  const Value& keys = layer["characterStyleOverrides"];
+  const auto is_styled = [](const Value& key) { return key.scalar != 0; };
+  if (std::none_of(keys.items.begin(), keys.items.end(), is_styled)) return;
+  Text& text = *node.text;
+  std::size_t character = 0;
+  double current = 0;
+  for (const char byte : text.content.value) {
+    const bool starts_character = (byte & 0xC0) != 0x80;
+    const double key = starts_character ? keys.at(character++).scalar : current;
+    if (text.runs.empty() || key != current) {
+      const Value& source = layer["styleOverrideTable"][fmt::format("{}", key)];
+      TextRun run{.style = text.style};
+      apply_type_style(source, run.style);
+      if (source["fills"]) run.fills = read_paints(source["fills"], node);
+      text.runs.push_back(std::move(run));
+      current = key;
+    }
+    ++text.runs.back().length;
+  }
+}
+
+LineHeight read_line_height(const Value& style) {
+  using Unit = LineHeight::Unit;
+  const std::string_view unit = style["lineHeightUnit"].text;
+  if (unit == "FONT_SIZE_%" && style["lineHeightPercentFontSize"]) {
+    return {Unit::FontSizes, style["lineHeightPercentFontSize"].number() / 100};
+  }
+  if (unit != "INTRINSIC_%" && style["lineHeightPx"]) {
+    return {Unit::Points, style["lineHeightPx"].number()};
+  }
+  return {Unit::FontHeights, style["lineHeightPercent"].number(100) / 100};
+}
+
+/// Newer responses hold the glyphs' outlines, but not which run each belongs to.
+void read_outlines(const Value& layer, Text& text) {
+  const auto has_fills = [](const TextRun& run) { return run.fills.has_value(); };
+  const std::vector<Value>& paths = layer["fillGeometry"].items;
+  if (paths.empty() || std::any_of(text.runs.begin(), text.runs.end(), has_fills)) return;
+  auto outlines = std::make_shared<std::vector<TextOutline>>();
+  for (const Value& path : paths) outlines->push_back({read_path(path)});
+  text.outlines = std::move(outlines);
+}
+
+}  // namespace
+
+void read_text(const Value& layer, Node& node) {
+  const Value& style = layer["style"];
+  const Value& bound = layer["boundVariables"];
+  Text& text = node.text.emplace();
+  text.content = {std::string(layer["characters"].text), bound_id(bound["characters"])};
+  apply_type_style(style, text.style);
+  apply_bound_number(kNull, bound["fontSize"], text.style.size);
+  apply_bound_number(kNull, bound["fontWeight"], text.style.weight);
+  text.line_height = read_line_height(style);
+  text.paragraph_spacing = style["paragraphSpacing"].number();
+  text.align = style["textAlignHorizontal"].choose<TextAlign>({{"CENTER", TextAlign::Centre},
+                                                               {"RIGHT", TextAlign::Right},
+                                                               {"JUSTIFIED", TextAlign::Justified}},
+                                                              TextAlign::Left);
+  text.vertical_align = style["textAlignVertical"].choose<VerticalAlign>(
+      {{"CENTER", VerticalAlign::Centre}, {"BOTTOM", VerticalAlign::Bottom}}, VerticalAlign::Top);
+  const std::string_view resize = style["textAutoResize"].text;
+  text.wraps = resize != "WIDTH_AND_HEIGHT";
+  text.ellipsis = resize == "TRUNCATE" || style["textTruncation"].text == "ENDING";
+  if (text.ellipsis) text.max_lines = std::max(0, static_cast<int>(style["maxLines"].number()));
+  read_runs(layer, node);
+  read_outlines(layer, text);
+  for (const Value& line : layer["lineTypes"].items) {
+    if (line.text != "NONE" && !text.outlines) note_undrawn(node, "the bullets of a list");
+  }
+}
+
+}  // namespace steadylight::design::figma
