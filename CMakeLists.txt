@@ -14,6 +14,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+include(cmake/highway.cmake)
 include(cmake/layers.cmake)
 
 # The folder order. A folder may include only base and the folders that it USES.

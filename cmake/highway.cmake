@@ -1,0 +1,11 @@
+# use_highway(TARGET) gives it Highway's headers and our least instruction set. libhwy.so is not
+# linked, since loading it costs milliseconds; src/render/cpu/kernels.cpp picks the target itself.
+function(use_highway target)
+  find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
+  target_include_directories(${target} SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
+  target_compile_definitions(${target} PRIVATE HWY_DISABLE_PCLMUL_AES NDEBUG
+    "HWY_DISABLED_TARGETS=~(HWY_SSE4|HWY_AVX2|HWY_AVX3|HWY_NEON)")
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    target_compile_options(${target} PRIVATE -march=x86-64-v2)
+  endif()
+endfunction()

@@ -1,0 +1,1 @@
+use_highway(steadylight_geometry)

@@ -1,0 +1,131 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <vector>
+
+#include "steadylight/base/pixels.h"
+
+// Sparse strips. A picture is cut into bands of 4 rows, a band into tiles of 64 cells, and a cell
+// is 8 pixels wide. One bit per cell thus describes a tile, and culling, hiding and damage are
+// arithmetic on single words.
+namespace steadylight {
+
+inline constexpr int kCellWidth = 8;
+inline constexpr int kCellHeight = 4;
+inline constexpr int kCellPixels = kCellWidth * kCellHeight;
+inline constexpr int kTileCells = 64;
+
+/// Bit i stands for cell i of a tile, from the left.
+using CellMask = std::uint64_t;
+
+/// The cells from `begin` up to `end`, where 0 <= begin < end <= 64.
+constexpr CellMask cell_range(int begin, int end) {
+  return ~CellMask{0} >> (kTileCells - (end - begin)) << begin;
+}
+
+/// Returns the leftmost cell of a mask that is not empty, and takes it out.
+inline int take_first_cell(CellMask& cells) {
+  const int first = std::countr_zero(cells);
+  cells &= cells - 1;
+  return first;
+}
+
+/// A picture's extent in whole cells.
+struct CellGrid {
+  int cells_across = 0;
+  int bands = 0;
+
+  static constexpr CellGrid covering(int width, int height) {
+    return {(width + kCellWidth - 1) / kCellWidth, (height + kCellHeight - 1) / kCellHeight};
+  }
+  constexpr int width() const { return cells_across * kCellWidth; }
+  constexpr int height() const { return bands * kCellHeight; }
+  constexpr int tiles_across() const { return (cells_across + kTileCells - 1) / kTileCells; }
+  constexpr int tiles() const { return tiles_across() * bands; }
+  constexpr int tile_index(int band, int column) const { return band * tiles_across() + column; }
+};
+
+/// The bands from `begin` up to `end`.
+struct BandRange {
+  int begin = 0;
+  int end = 0;
+
+  constexpr bool empty() const { return end <= begin; }
+  constexpr BandRange intersected(BandRange other) const {
+    return {begin > other.begin ? begin : other.begin, end < other.end ? end : other.end};
+  }
+};
+
+/// How much of each pixel of a cell is covered, from 0 to 255, row by row.
+struct CellAlphas {
+  std::array<std::uint8_t, kCellPixels> alpha;
+
+  bool operator==(const CellAlphas& other) const {
+    return std::memcmp(alpha.data(), other.alpha.data(), kCellPixels) == 0;
+  }
+};
+
+inline constexpr CellAlphas kFullCell =
+    std::bit_cast<CellAlphas>(std::array<std::uint64_t, kCellHeight>{~0ULL, ~0ULL, ~0ULL, ~0ULL});
+
+/// What a shape covers of one tile.
+struct Strip {
+  CellMask partial = 0;
+  CellMask solid = 0;
+  /// The index of the first partial cell's alphas. The others follow it.
+  std::uint32_t first_alphas = 0;
+  std::uint16_t band = 0;
+  std::uint16_t column = 0;
+
+  CellMask cells() const { return partial | solid; }
+  /// Rises from strip to strip.
+  std::uint32_t place() const { return std::uint32_t{band} << 16 | column; }
+  std::uint32_t alphas_index(int cell) const {
+    return first_alphas + std::popcount(partial & ((CellMask{1} << cell) - 1));
+  }
+};
+
+/// What a shape covers of a picture. It holds no empty strip.
+struct Coverage {
+  std::vector<Strip> strips;
+  std::vector<CellAlphas> alphas;
+
+  bool empty() const { return strips.empty(); }
+  /// Keeps the memory.
+  void clear();
+  BandRange bands() const;
+  PixelRect bounds() const;
+  std::span<const Strip> strips_in(BandRange range) const;
+  /// Drops `band` and all below it.
+  void keep_above(int band);
+  /// Appends those bands of `other`. They must lie below all that is here.
+  void append(const Coverage& other, BandRange range);
+
+  /// To add a strip: start it, give it its cells from left to right, and finish it.
+  Strip start_strip(int band, int column) const {
+    return {0, 0, static_cast<std::uint32_t>(alphas.size()), static_cast<std::uint16_t>(band),
+            static_cast<std::uint16_t>(column)};
+  }
+  void add_cell(Strip& strip, int cell, const CellAlphas& cover) {
+    const auto rows = std::bit_cast<std::array<std::uint64_t, kCellHeight>>(cover);
+    if ((rows[0] | rows[1] | rows[2] | rows[3]) == 0) return;
+    if (~(rows[0] & rows[1] & rows[2] & rows[3]) == 0) {
+      strip.solid |= CellMask{1} << cell;
+    } else {
+      strip.partial |= CellMask{1} << cell;
+      alphas.push_back(cover);
+    }
+  }
+  void finish_strip(const Strip& strip) {
+    if (strip.cells() != 0) strips.push_back(strip);
+  }
+};
+
+/// Multiplies `shape` by `clip`, or if `inverted` by what `clip` leaves uncovered.
+void clip_coverage(Coverage& shape, const Coverage& clip, bool inverted, Coverage& scratch);
+
+}  // namespace steadylight

@@ -1,0 +1,137 @@
+// Filling, blending and storing cells. Included once per instruction set.
+#if defined(STEADYLIGHT_COMPOSITE_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef STEADYLIGHT_COMPOSITE_INL_H
+#undef STEADYLIGHT_COMPOSITE_INL_H
+#else
+#define STEADYLIGHT_COMPOSITE_INL_H
+#endif
+
+#include "render/cpu/blend_modes-inl.h"
+#include "render/cpu/pixel_math-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace steadylight::render::HWY_NAMESPACE {
+
+/// Sets each vector of the cells to `make(cell, vector)`.
+template <typename Make>
+HWY_INLINE void rewrite(CellMask cells, CellPixels* tile, Make make) {
+  while (cells != 0) {
+    const int cell = take_first_cell(cells);
+    HWY_UNROLL(4)
+    for (int i = 0; i < kCellVectors; ++i) put(make(cell, i), tile[cell], i);
+  }
+}
+
+inline void fill(std::uint32_t color, CellMask cells, CellPixels* tile) {
+  rewrite(cells, tile, [&](int, int) HWY_ATTR { return hn::Set(kPixels, color); });
+}
+
+template <typename Source>
+HWY_INLINE void blend_from(Source source, bool replaces, const Strip strip,
+                           const CellAlphas* alphas, CellMask cells,
+                           CellPixels* HWY_RESTRICT tile) {
+  const auto cover = [&](int cell, int i) HWY_ATTR {
+    const hn::Rebind<std::uint8_t, PixelTag> narrow;
+    const std::uint8_t* bytes = alphas[strip.alphas_index(cell)].alpha.data() + i * kLanes;
+    return weight_of_byte(hn::PromoteTo(kPixels, hn::LoadU(narrow, bytes)), 0);
+  };
+  if (replaces) {
+    rewrite(cells & strip.solid, tile, source);
+    rewrite(cells & strip.partial, tile, [&](int cell, int i) HWY_ATTR {
+      return mixed(load(tile[cell], i), source(cell, i), cover(cell, i));
+    });
+  } else {
+    rewrite(cells & strip.solid, tile,
+            [&](int cell, int i) HWY_ATTR { return over(source(cell, i), load(tile[cell], i)); });
+    rewrite(cells & strip.partial, tile, [&](int cell, int i) HWY_ATTR {
+      return over(scaled(source(cell, i), cover(cell, i)), load(tile[cell], i));
+    });
+  }
+}
+
+inline void blend(const BlendSource& source, const Strip& strip, const CellAlphas* alphas,
+                  CellMask cells, CellPixels* tile) {
+  if (const CellPixels* from = source.cells) {
+    blend_from([from](int cell, int i) HWY_ATTR { return load(from[cell], i); }, source.replaces,
+               strip, alphas, cells, tile);
+  } else {
+    blend_from([color = source.color](int, int) HWY_ATTR { return hn::Set(kPixels, color); },
+               source.replaces, strip, alphas, cells, tile);
+  }
+}
+
+inline void blend_layer(const CellPixels* layer, float opacity, BlendMode mode, CellMask cells,
+                        CellPixels* tile) {
+  const Shorts weight = weight_of(splat(opacity * 32767));
+  if (mode == BlendMode::Normal) {
+    return rewrite(cells, tile, [&](int cell, int i) HWY_ATTR {
+      return over(scaled(load(layer[cell], i), weight), load(tile[cell], i));
+    });
+  }
+  while (cells != 0) {
+    const int cell = take_first_cell(cells);
+    for (int i = 0; i < kCellVectors; ++i)
+      put(blended(mode, scaled(load(layer[cell], i), weight), load(tile[cell], i)), tile[cell], i);
+  }
+}
+
+inline void apply_mask(const CellPixels* mask, bool luminance, CellMask cells, CellPixels* tile) {
+  rewrite(cells, tile, [&](int cell, int i) HWY_ATTR {
+    const Pixels by = load(mask[cell], i);
+    if (!luminance) return scaled(load(tile[cell], i), weight_of_byte(by, 3));
+    const Floats level = splat(0.2125F) * channel<16>(by) + splat(0.7154F) * channel<8>(by) +
+                         splat(0.0721F) * channel<0>(by);
+    return scaled(load(tile[cell], i), weight_of_byte(rounded(level), 0));
+  });
+}
+
+/// Writes the first `count` pixels of a row of a cell.
+template <PixelLayout Layout>
+HWY_INLINE void store_pixels(const std::uint32_t* from, int count, std::byte* to) {
+  if constexpr (Layout == PixelLayout::Argb8888) {
+    const hn::CappedTag<std::uint32_t, kCellWidth> row;
+    if (count < kCellWidth) return void(std::memcpy(to, from, count * sizeof(*from)));
+    for (std::size_t x = 0; x < kCellWidth; x += hn::Lanes(row))
+      hn::StoreU(hn::LoadU(row, from + x), row, reinterpret_cast<std::uint32_t*>(to) + x);
+  } else {
+    std::array<std::uint16_t, kCellWidth> packed;
+    for (int x = 0; x < kCellWidth; ++x)
+      packed[x] = (from[x] >> 8 & 0xf800) | (from[x] >> 5 & 0x07e0) | (from[x] >> 3 & 0x001f);
+    std::memcpy(to, packed.data(), count * sizeof(packed[0]));
+  }
+}
+
+template <PixelLayout Layout>
+void store_as(const CellPixels* tile, CellMask cells, TileOrigin origin, const PixelView& target) {
+  constexpr std::ptrdiff_t kPixelBytes = Layout == PixelLayout::Argb8888 ? 4 : 2;
+  const int rows = std::min(kCellHeight, target.height - origin.y);
+  const int width = target.width;
+  const std::size_t stride = target.stride;
+  std::byte* const top = target.row(origin.y);
+  while (cells != 0) {
+    const int cell = take_first_cell(cells);
+    const int x = origin.x + cell * kCellWidth;
+    const auto store_row = [&](int row, int count) HWY_ATTR {
+      store_pixels<Layout>(&tile[cell].pixel[row * kCellWidth], count,
+                           top + row * stride + x * kPixelBytes);
+    };
+    if (HWY_LIKELY(rows == kCellHeight && x + kCellWidth <= width)) {
+      HWY_UNROLL(4)
+      for (int row = 0; row < kCellHeight; ++row) store_row(row, kCellWidth);
+    } else {
+      for (int row = 0; row < rows; ++row) store_row(row, std::min(kCellWidth, width - x));
+    }
+  }
+}
+
+inline void store(const CellPixels* tile, CellMask cells, TileOrigin origin,
+                  const PixelView& target) {
+  if (target.layout == PixelLayout::Rgb565)
+    return store_as<PixelLayout::Rgb565>(tile, cells, origin, target);
+  store_as<PixelLayout::Argb8888>(tile, cells, origin, target);
+}
+
+}  // namespace steadylight::render::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

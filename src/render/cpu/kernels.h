@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "base/blend_mode.h"
+#include "geometry/coverage.h"
+#include "render/cpu/shader.h"
+
+namespace steadylight::render {
+
+/// The Argb8888 pixels of a cell, row by row. Kernels take an array of these and a mask of the
+/// cells to work on, so their loops suit vectors of any width.
+struct CellPixels {
+  std::array<std::uint32_t, kCellPixels> pixel;
+};
+
+/// A tile's top left pixel.
+struct TileOrigin {
+  int x = 0;
+  int y = 0;
+};
+
+/// Pixels to be blended: those of `cells`, or where that is null, `color`.
+struct BlendSource {
+  const CellPixels* cells = nullptr;
+  std::uint32_t color = 0;
+  /// Mix by coverage alone, rather than lay the source over by its alpha.
+  bool replaces = false;
+};
+
+/// A box filter of 2 * radius + 1 pixels, and a share of one more pixel on each side.
+struct BoxFilter {
+  int radius = 0;
+  float edge_share = 0;
+};
+
+/// The pixel loops for one instruction set. All sets give the same bytes.
+struct Kernels {
+  std::string_view name;
+  void (*fill)(std::uint32_t color, CellMask cells, CellPixels* tile);
+  void (*shade_gradient)(const Shader& shader, TileOrigin origin, CellMask cells, CellPixels* tile);
+  void (*shade_image)(const Shader& shader, TileOrigin origin, CellMask cells, CellPixels* tile);
+  /// Blends `cells` as far as `strip` covers them. `alphas` is the array that the strip indexes.
+  void (*blend)(const BlendSource& source, const Strip& strip, const CellAlphas* alphas,
+                CellMask cells, CellPixels* tile);
+  void (*blend_layer)(const CellPixels* layer, float opacity, BlendMode mode, CellMask cells,
+                      CellPixels* tile);
+  /// Scales the tile by the mask's alpha, or by its luminance.
+  void (*apply_mask)(const CellPixels* mask, bool luminance, CellMask cells, CellPixels* tile);
+  /// Writes the cells' pixels that lie within the target. `origin` is in the target's pixels.
+  void (*store)(const CellPixels* tile, CellMask cells, TileOrigin origin, const PixelView& target);
+  /// Filters each column of bytes, with the first and last row repeated outwards. `width` is a
+  /// multiple of 16.
+  void (*filter_columns)(const std::uint8_t* from, std::uint8_t* to, std::size_t width, int height,
+                         BoxFilter filter);
+};
+
+/// Those that this processor can run, the fastest first.
+std::span<const Kernels* const> supported_kernels();
+
+}  // namespace steadylight::render

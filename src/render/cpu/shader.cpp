@@ -1,0 +1,179 @@
+#include "render/cpu/shader.h"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+#include "base/overloaded.h"
+
+namespace steadylight::render {
+namespace {
+
+using displaylist::ColorStop;
+
+constexpr float kLargestFloat = std::numeric_limits<float>::max();
+
+float unit_range(float value) {
+  return value > 0 ? std::min(value, 1.F) : 0;
+}
+
+/// The inverse, if it is tame enough that no kernel's arithmetic overflows.
+std::optional<Transform> tame_inverse(const Transform& transform) {
+  const std::optional<Transform> inverse = transform.inverse();
+  if (!inverse) return inverse;
+  const auto& [a, b, c, d, tx, ty, px, py, w] = *inverse;
+  for (const float entry : {a, b, c, d, tx, ty, px, py, w})
+    if (!(std::abs(entry) < 1e8F)) return std::nullopt;
+  return inverse;
+}
+
+RampSegment ramp_segment(float begin, float end, const Color& from, const Color& to) {
+  const std::uint32_t first = premultiplied(from);
+  const std::uint32_t last = premultiplied(to);
+  const auto change = [&](int shift) {
+    return (((last >> shift & 0xff) - (first >> shift & 0xff)) & 0xffff);
+  };
+  const bool level = first == last || end - begin < 1e-20F;
+  return {begin,
+          end,
+          level ? 0 : begin,
+          level ? 0 : 32767 / (end - begin),
+          first,
+          change(16) << 16 | change(0),
+          change(24) << 16 | change(8)};
+}
+
+void make_ramp(const displaylist::Gradient& gradient, std::vector<RampSegment>& ramp) {
+  // Mixing before multiplying by alpha bends the ramp, and this many segments follow the bend.
+  constexpr int kStraightAlphaPieces = 16;
+  ramp.clear();
+  float begin = -kLargestFloat;
+  Color from = gradient.stops->front().color;
+  for (const ColorStop& stop : *gradient.stops) {
+    const float end = stop.position > begin ? std::min(stop.position, 1e6F) : begin;
+    const Color to = stop.color;
+    const int pieces = gradient.mixes_premultiplied || from.a == to.a ? 1 : kStraightAlphaPieces;
+    const auto color_at = [&](int piece) {
+      const float t = static_cast<float>(piece) / static_cast<float>(pieces);
+      const auto blend = [t](float one, float other) { return one * (1 - t) + other * t; };
+      return Color{blend(from.r, to.r), blend(from.g, to.g), blend(from.b, to.b),
+                   blend(from.a, to.a)};
+    };
+    const float step = (end - begin) / static_cast<float>(pieces);
+    for (int piece = 1; piece <= pieces && end > begin; ++piece) {
+      const float piece_end = piece == pieces ? end : std::min(begin + step, end);
+      ramp.push_back(ramp_segment(begin, piece_end, color_at(piece - 1), color_at(piece)));
+      begin = piece_end;
+    }
+    from = to;
+  }
+  ramp.push_back(ramp_segment(begin, kLargestFloat, from, from));
+}
+
+Pixmap halved(const Pixmap& image) {
+  Pixmap half((image.width + 1) / 2, (image.height + 1) / 2);
+  for (int y = 0; y < half.height; ++y) {
+    const int below = std::min(2 * y + 1, image.height - 1);
+    for (int x = 0; x < half.width; ++x) {
+      const int beside = std::min(2 * x + 1, image.width - 1);
+      std::uint32_t red_blue = 0x00020002;
+      std::uint32_t alpha_green = 0x00020002;
+      for (const std::uint32_t pixel : {image.at(2 * x, 2 * y), image.at(beside, 2 * y),
+                                        image.at(2 * x, below), image.at(beside, below)}) {
+        red_blue += pixel & 0x00ff00ff;
+        alpha_green += pixel >> 8 & 0x00ff00ff;
+      }
+      half.at(x, y) = (red_blue >> 2 & 0x00ff00ff) | (alpha_green << 6 & 0xff00ff00);
+    }
+  }
+  return half;
+}
+
+bool is_opaque(const Pixmap& image) {
+  std::uint32_t all = ~0U;
+  for (const std::uint32_t pixel : image.pixels) all &= pixel;
+  return all >> 24 == 0xff;
+}
+
+}  // namespace
+
+std::uint32_t premultiplied(const Color& color) {
+  const float alpha = unit_range(color.a) * 255;
+  const auto level = [&](float channel) {
+    return static_cast<std::uint32_t>(std::floor(unit_range(channel) * alpha + 0.5F));
+  };
+  return level(1) << 24 | level(color.r) << 16 | level(color.g) << 8 | level(color.b);
+}
+
+void Shader::assign(const displaylist::Paint& paint, const Transform& transform,
+                    bool paint_changed) {
+  std::visit(Overloaded{[&](const Color& plain) { assign_color(premultiplied(plain)); },
+                        [&](const displaylist::Gradient& fading) {
+                          assign_gradient(fading, transform,
+                                          paint_changed || kind != Kind::Gradient);
+                        },
+                        [&](const displaylist::ImagePaint& picture) {
+                          assign_image(picture, transform, paint_changed || kind != Kind::Image);
+                        }},
+             paint);
+}
+
+void Shader::assign(Pixmap picture, int left, int top) {
+  kind = Kind::Image;
+  replaces = false;
+  to_paint = Transform::translate({static_cast<float>(-left), static_cast<float>(-top)});
+  image = std::make_shared<const Pixmap>(std::move(picture));
+  edge = displaylist::ImageEdge::Transparent;
+  opacity = 1;
+}
+
+void Shader::assign_color(std::uint32_t pixel) {
+  kind = Kind::Color;
+  color = pixel;
+  replaces = pixel >> 24 == 0xff;
+  image.reset();
+}
+
+void Shader::assign_gradient(const displaylist::Gradient& paint, const Transform& transform,
+                             bool changed) {
+  if (!paint.stops || paint.stops->empty()) return assign_color(0);
+  const std::optional<Transform> inverse = tame_inverse(transform * paint.placement);
+  if (!inverse) return assign_color(premultiplied(paint.stops->back().color));
+  to_paint = *inverse;
+  if (!changed) return;
+  kind = Kind::Gradient;
+  gradient = paint.kind;
+  image.reset();
+  make_ramp(paint, ramp);
+  replaces = std::all_of(paint.stops->begin(), paint.stops->end(),
+                         [](const ColorStop& stop) { return stop.color.a >= 1; });
+}
+
+void Shader::assign_image(const displaylist::ImagePaint& paint, const Transform& transform,
+                          bool changed) {
+  if (!paint.image || paint.image->pixels.empty()) return assign_color(0);
+  const Pixmap& whole = *paint.image;
+  const Point size{static_cast<float>(whole.width), static_cast<float>(whole.height)};
+  const Transform to_target = transform * paint.placement;
+  const std::optional<Transform> inverse = tame_inverse(to_target);
+  if (!inverse) return assign_color(0);
+  int wanted = 0;
+  const int most = std::bit_width(static_cast<unsigned>(std::max(whole.width, whole.height)));
+  for (float scale = to_target.largest_scale(size * 0.5F); scale <= 0.5F && wanted < most;
+       scale *= 2)
+    ++wanted;
+  if (changed || wanted != halvings) {
+    kind = Kind::Image;
+    image = paint.image;
+    for (halvings = 0; halvings < wanted; ++halvings)
+      image = std::make_shared<const Pixmap>(halved(*image));
+    edge = paint.edge;
+    opacity = unit_range(paint.opacity);
+    replaces = opacity == 1 && edge != displaylist::ImageEdge::Transparent && is_opaque(*image);
+  }
+  to_paint = Transform::scale(static_cast<float>(image->width) / size.x,
+                              static_cast<float>(image->height) / size.y) *
+             *inverse;
+}
+
+}  // namespace steadylight::render

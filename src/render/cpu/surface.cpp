@@ -1,0 +1,162 @@
+#include "render/cpu/surface.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "render/cpu/filters.h"
+#include "render/pixel_rects.h"
+
+namespace steadylight::render {
+namespace {
+
+using displaylist::BackdropBlur;
+using displaylist::Draw;
+
+/// Less work than this is done sooner than another thread wakes.
+constexpr std::size_t kManyUpdates = 32;
+constexpr std::int64_t kManyPixels = 100'000;
+constexpr int kBandsPerTurn = 4;
+
+Rect area_of_picture(const Shader& shader) {
+  if (!shader.image) return {};
+  return Rect::of(
+      {static_cast<float>(shader.image->width), static_cast<float>(shader.image->height)},
+      {-shader.to_paint.tx, -shader.to_paint.ty});
+}
+
+}  // namespace
+
+void Surface::reset(CellGrid grid, std::uint32_t background) {
+  background_ = background;
+  damage_.assign(benches_.size(), displaylist::Damage(grid));
+  damage().add_everything();
+  set_marks({});
+}
+
+void Surface::set_marks(std::span<const MarkUpdate> marks) {
+  marks_.clear();
+  backdrops_.clear();
+  for (const MarkUpdate& mark : marks) {
+    marks_.push_back(&mark.staged->mark);
+    if (std::get_if<BackdropBlur>(mark.item) != nullptr) backdrops_.push_back({mark.staged});
+  }
+  bins_stale_ = true;
+}
+
+void Surface::erase(StagedItem& staged) {
+  damage().add(staged.shape.coverage);
+  staged.forget();
+}
+
+void Surface::update() {
+  // Sorting all marks anew costs less than moving many of them.
+  bins_stale_ = bins_stale_ || updates_.size() * 4 > marks_.size();
+  for (const MarkUpdate& update : updates_) {
+    spoil_backdrops_over(*update.staged);
+    if (!bins_stale_ && update.kind != MarkUpdate::Kind::Repaint) bins_.remove(update.staged->mark);
+  }
+  const bool many = updates_.size() >= kManyUpdates;
+  pool_.for_each(updates_.size(), many,
+                 [&](std::size_t index, int worker) { update_mark(updates_[index], worker); });
+  for (std::size_t worker = 1; many && worker < damage_.size(); ++worker) {
+    damage().add(damage_[worker]);
+    damage_[worker].clear();
+  }
+  for (const MarkUpdate& update : updates_) {
+    spoil_backdrops_over(*update.staged);
+    if (!bins_stale_ && update.kind != MarkUpdate::Kind::Repaint) bins_.add(update.staged->mark);
+  }
+  updates_.clear();
+  if (std::exchange(bins_stale_, false)) {
+    bins_.reset(grid());
+    for (const Mark* mark : marks_) bins_.add(*mark);
+  }
+  for (Backdrop& backdrop : backdrops_) {
+    if (!backdrop.stale) continue;
+    blur_backdrop(*backdrop.staged);
+    spoil_backdrops_over(*backdrop.staged);
+    backdrop.stale = false;
+  }
+}
+
+void Surface::draw(const displaylist::Damage& cells, const PixelView& target) {
+  const Composition composition{
+      .bins = bins_, .cells = cells, .background = background_, .target = target};
+  const int bands = grid().bands;
+  if (benches_.size() == 1 || cells.pixels() < kManyPixels)
+    return benches_[0].compositor.draw(composition, {0, bands});
+  pool_.for_each((bands + kBandsPerTurn - 1) / kBandsPerTurn, true,
+                 [&](std::size_t turn, int worker) {
+                   const int first = static_cast<int>(turn) * kBandsPerTurn;
+                   benches_[worker].compositor.draw(
+                       composition, {first, std::min(first + kBandsPerTurn, bands)});
+                 });
+}
+
+void Surface::update_mark(const MarkUpdate& update, int worker) {
+  StagedItem& staged = *update.staged;
+  displaylist::Damage& damage = damage_[worker];
+  ShapeCoverer& coverer = benches_[worker].coverer;
+  const Draw* draw = std::get_if<Draw>(update.item);
+  const StrokeStyle* stroke = draw != nullptr && draw->stroke ? &*draw->stroke : nullptr;
+  if (update.kind == MarkUpdate::Kind::Reshape)
+    return coverer.reshape(draw->shape, stroke, staged.placement, staged.shape, damage);
+  damage.add(staged.shape.coverage);
+  if (!staged.shown) return staged.shape.coverage.clear();
+  if (update.kind == MarkUpdate::Kind::Replace) {
+    if (draw != nullptr) {
+      coverer.cover(draw->shape, stroke, staged.placement, staged.shape);
+    } else if (const auto* backdrop = std::get_if<BackdropBlur>(update.item)) {
+      coverer.cover(backdrop->shape, nullptr, staged.placement, staged.shape);
+      staged.backdrop_sigma = backdrop->sigma * staged.placement.transform.largest_scale();
+    } else {
+      staged.shape.tolerance = 0;
+      coverer.cover(area_of_picture(staged.mark.shader), nullptr,
+                    {{}, staged.placement.grid, staged.placement.clip}, staged.shape);
+    }
+    damage.add(staged.shape.coverage);
+  }
+  if (draw != nullptr && !staged.shape.coverage.empty()) {
+    staged.mark.shader.assign(draw->paint, staged.placement.transform,
+                              std::exchange(staged.paint_changed, false));
+  }
+}
+
+void Surface::spoil_backdrops_over(const StagedItem& changed) {
+  if (backdrops_.empty()) return;
+  const PixelRect bounds = changed.shape.coverage.bounds();
+  for (Backdrop& backdrop : backdrops_) {
+    if (backdrop.stale || backdrop.staged->mark.order < changed.mark.order) continue;
+    backdrop.stale = !intersection(bounds, backdrop_source(*backdrop.staged)).empty();
+  }
+}
+
+PixelRect Surface::backdrop_source(const StagedItem& backdrop) const {
+  if (backdrop.shape.coverage.empty()) return {};
+  const PixelRect reached =
+      grown(backdrop.shape.coverage.bounds(), blur_reach(backdrop.backdrop_sigma));
+  return intersection(whole_cells(reached), pixels_of(grid()));
+}
+
+void Surface::blur_backdrop(StagedItem& backdrop) {
+  const PixelRect source = backdrop_source(backdrop);
+  if (source.empty()) return;
+  Pixmap picture(round_up(source.width(), kFilterAlignment),
+                 round_up(source.height(), kFilterAlignment));
+  displaylist::Damage cells(grid());
+  cells.add(source);
+  benches_[0].compositor.draw(
+      {bins_, cells, background_, backdrop.mark.order, picture.view(), {source.left, source.top}},
+      {source.top / kCellHeight, source.bottom / kCellHeight});
+  for (int y = 0; y < picture.height; ++y) {
+    for (int x = y < source.height() ? source.width() : 0; x < picture.width; ++x)
+      picture.at(x, y) =
+          picture.at(std::min(x, source.width() - 1), std::min(y, source.height() - 1));
+  }
+  blur(kernels_, backdrop.backdrop_sigma, picture);
+  backdrop.mark.shader.assign(std::move(picture), source.left, source.top);
+  backdrop.mark.shader.replaces = true;
+  damage().add(backdrop.shape.coverage);
+}
+
+}  // namespace steadylight::render

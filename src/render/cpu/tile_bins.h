@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "displaylist/item.h"
+#include "geometry/coverage.h"
+#include "render/cpu/shader.h"
+
+namespace steadylight::render {
+
+/// A group that is drawn apart and then composited. Orders count items in drawing order.
+struct Layer {
+  const Layer* outer = nullptr;
+  /// The items of the layer before this order are its mask.
+  std::uint32_t mask_end = 0;
+  std::uint32_t end = 0;
+  float opacity = 1;
+  BlendMode blend = BlendMode::Normal;
+  displaylist::MaskMode mask = displaylist::MaskMode::None;
+};
+
+/// Something that puts pixels down: coverage, already clipped, and its paint.
+struct Mark {
+  std::uint32_t order = 0;
+  /// Null at the root.
+  const Layer* layer = nullptr;
+  const Coverage* coverage = nullptr;
+  Shader shader;
+};
+
+/// For each tile, the marks that touch it, back to front. They are kept from frame to frame, so
+/// that drawing a tile looks at nothing else.
+class TileBins {
+ public:
+  struct Entry {
+    std::uint32_t order = 0;
+    const Mark* mark = nullptr;
+    const Strip* strip = nullptr;
+  };
+
+  /// Empties all bins, and keeps their memory.
+  void reset(CellGrid grid);
+  /// The mark's order and coverage must not change until it is removed.
+  void add(const Mark& mark);
+  void remove(const Mark& mark);
+
+  std::span<const Entry> tile(int index) const { return bins_[index]; }
+
+ private:
+  CellGrid grid_;
+  std::vector<std::vector<Entry>> bins_;
+};
+
+}  // namespace steadylight::render

@@ -1,0 +1,185 @@
+#include "render/glyph_atlas.h"
+
+#include <hwy/highway.h>
+
+#include <climits>
+#include <utility>
+
+#include "render/pixel_rects.h"
+
+namespace steadylight::render {
+namespace {
+
+constexpr float kLargestEm = 256;
+/// In pixels. An outline that reaches further than this from its pen is no glyph, and is cut.
+constexpr float kGlyphReach = 8 * kLargestEm;
+constexpr std::size_t kAlphaBudget = 1 << 20;
+constexpr std::size_t kBitmapBudget = 2048;
+constexpr std::size_t kOutlinePointBudget = 1 << 16;
+constexpr int kVectorBytes = 16;
+
+}  // namespace
+
+bool GlyphAtlas::suits(const GlyphRun& run, const Transform& transform) {
+  return transform.is_affine() && std::abs(run.font_size) * transform.largest_scale() <= kLargestEm;
+}
+
+void GlyphAtlas::fill(const GlyphRun& run, const Transform& transform, CellGrid grid,
+                      BandRange bands, Coverage& coverage) {
+  make_room();
+  const PixelRect window{0, bands.begin * kCellHeight, grid.width(), bands.end * kCellHeight};
+  const float em = run.font_size;
+  const Rect pens = Rect{0, static_cast<float>(window.top), static_cast<float>(window.right),
+                         static_cast<float>(window.bottom)}
+                        .grown(8 * std::abs(em) * transform.largest_scale() + 1);
+  Key key{.matrix = {transform.a * em, transform.b * em, transform.c * em, transform.d * em}};
+  PixelRect area{INT_MAX, INT_MAX, INT_MIN, INT_MIN};
+  placed_.clear();
+  for (const Glyph& glyph : run.glyphs) {
+    const Point pen = transform.map(glyph.position);
+    if (!(pen.x > pens.left && pen.x < pens.right && pen.y > pens.top && pen.y < pens.bottom))
+      continue;
+    const int x = static_cast<int>(std::floor(pen.x * 4 + 0.5F));
+    const int y = static_cast<int>(std::floor(pen.y * 4 + 0.5F));
+    key.outline = glyph.outline.get();
+    key.quarters = {x & 3, y & 3};
+    const Bitmap& found = bitmap(glyph, key);
+    const PixelRect box{found.box.left + (x >> 2), found.box.top + (y >> 2),
+                        found.box.right + (x >> 2), found.box.bottom + (y >> 2)};
+    if (intersection(box, window).empty()) continue;
+    placed_.push_back({box, found.offset});
+    area = {std::min(area.left, box.left), std::min(area.top, box.top),
+            std::max(area.right, box.right), std::max(area.bottom, box.bottom)};
+  }
+  if (placed_.empty()) return;
+  area = whole_cells(area);
+  join_bitmaps(area);
+  cut_into_strips(area, intersection(area, window), coverage);
+}
+
+/// Only between runs, since a run holds offsets into the alphas.
+void GlyphAtlas::make_room() {
+  const bool too_many_outlines = outline_points_ > kOutlinePointBudget;
+  if (too_many_outlines) {
+    outlines_.clear();
+    outline_points_ = 0;
+  }
+  if (!too_many_outlines && alphas_.size() < kAlphaBudget && bitmaps_ < kBitmapBudget) return;
+  std::fill(table_.begin(), table_.end(), Bitmap{});
+  bitmaps_ = 0;
+  alphas_.clear();
+}
+
+const GlyphAtlas::Bitmap& GlyphAtlas::bitmap(const Glyph& glyph, const Key& key) {
+  if (bitmaps_ * 3 >= table_.size() * 2) {
+    const std::size_t size = std::max<std::size_t>(256, table_.size() * 2);
+    for (const Bitmap& old : std::exchange(table_, std::vector<Bitmap>(size)))
+      if (old.key.outline != nullptr) slot(old.key) = old;
+  }
+  Bitmap& found = slot(key);
+  if (found.key.outline != nullptr) return found;
+  found.key = key;
+  ++bitmaps_;
+  const auto [a, b, c, d] = key.matrix;
+  draw_bitmap(polygon(glyph, Transform{a, b, c, d}.largest_scale()), found);
+  return found;
+}
+
+GlyphAtlas::Bitmap& GlyphAtlas::slot(const Key& key) {
+  const auto matrix = std::bit_cast<std::array<std::uint64_t, 2>>(key.matrix);
+  std::uint64_t hash =
+      reinterpret_cast<std::uintptr_t>(key.outline) + key.quarters[0] * 4 + key.quarters[1];
+  for (const std::uint64_t word : matrix) hash = (hash ^ (hash >> 29) ^ word) * 0x9e3779b97f4a7c15;
+  for (std::size_t i = hash >> 40;; ++i) {
+    Bitmap& candidate = table_[i & (table_.size() - 1)];
+    if (candidate.key.outline == nullptr || candidate.key == key) return candidate;
+  }
+}
+
+const Polygon& GlyphAtlas::polygon(const Glyph& glyph, float scale) {
+  const float tolerance = tolerance_for(scale);
+  const auto [entry, added] = outlines_.try_emplace({glyph.outline.get(), tolerance});
+  Outline& outline = entry->second;
+  if (added) {
+    outline.owner = glyph.outline;
+    flatten(*glyph.outline, tolerance, outline.polygon);
+    outline_points_ += outline.polygon.points.size() + 1;
+  }
+  return outline.polygon;
+}
+
+void GlyphAtlas::draw_bitmap(const Polygon& outline, Bitmap& bitmap) {
+  const auto [a, b, c, d] = bitmap.key.matrix;
+  Transform transform{a,
+                      b,
+                      c,
+                      d,
+                      static_cast<float>(bitmap.key.quarters[0]) / 4,
+                      static_cast<float>(bitmap.key.quarters[1]) / 4};
+  const PixelRect ink = pixels_touched(
+      mapped_extent(outline.bounds, transform).intersected(Rect{}.grown(kGlyphReach)));
+  if (ink.empty()) return;
+  transform.tx -= static_cast<float>(ink.left);
+  transform.ty -= static_cast<float>(ink.top);
+  const CellGrid grid = CellGrid::covering(round_up(ink.width(), kVectorBytes), ink.height());
+  glyph_coverage_.clear();
+  rasterizer_.fill(outline, FillRule::NonZero, transform, grid, {0, grid.bands}, glyph_coverage_);
+
+  const std::size_t stride = grid.width();
+  bitmap.box = {ink.left, ink.top, ink.left + grid.width(), ink.bottom};
+  bitmap.offset = alphas_.size();
+  alphas_.resize(alphas_.size() + stride * grid.height());
+  for (const Strip& strip : glyph_coverage_.strips) {
+    std::uint8_t* const origin = &alphas_[bitmap.offset + strip.band * kCellHeight * stride +
+                                          strip.column * kTileCells * kCellWidth];
+    const auto put = [&](int cell, const CellAlphas& cover) {
+      for (int row = 0; row < kCellHeight; ++row)
+        std::memcpy(origin + row * stride + cell * kCellWidth, &cover.alpha[row * kCellWidth],
+                    kCellWidth);
+    };
+    const CellAlphas* next = glyph_coverage_.alphas.data() + strip.first_alphas;
+    for (CellMask cells = strip.partial; cells != 0;) put(take_first_cell(cells), *next++);
+    for (CellMask cells = strip.solid; cells != 0;) put(take_first_cell(cells), kFullCell);
+  }
+}
+
+void GlyphAtlas::join_bitmaps(const PixelRect& area) {
+  namespace hn = hwy::HWY_NAMESPACE;
+  const hn::Full128<std::uint8_t> bytes;
+  const std::size_t stride = area.width();
+  canvas_.assign(stride * area.height(), 0);
+  for (const Placed& glyph : placed_) {
+    const int width = glyph.box.width();
+    const std::uint8_t* from = &alphas_[glyph.offset];
+    std::uint8_t* row =
+        &canvas_[(glyph.box.top - area.top) * stride + (glyph.box.left - area.left)];
+    for (int y = glyph.box.height(); y > 0; --y, row += stride) {
+      for (int x = 0; x < width; x += kVectorBytes, from += kVectorBytes)
+        hn::StoreU(hn::SaturatedAdd(hn::LoadU(bytes, row + x), hn::LoadU(bytes, from)), bytes,
+                   row + x);
+    }
+  }
+}
+
+void GlyphAtlas::cut_into_strips(const PixelRect& area, const PixelRect& shown,
+                                 Coverage& coverage) const {
+  const std::size_t stride = area.width();
+  const int end = shown.right / kCellWidth;
+  for (int y = shown.top; y < shown.bottom; y += kCellHeight) {
+    const std::uint8_t* from = &canvas_[(y - area.top) * stride + (shown.left - area.left)];
+    for (int cell = shown.left / kCellWidth; cell < end;) {
+      const int column = cell / kTileCells;
+      Strip strip = coverage.start_strip(y / kCellHeight, column);
+      for (const int last = std::min(end, (column + 1) * kTileCells); cell < last; ++cell) {
+        CellAlphas cover;
+        for (int row = 0; row < kCellHeight; ++row)
+          std::memcpy(&cover.alpha[row * kCellWidth], from + row * stride, kCellWidth);
+        coverage.add_cell(strip, cell - column * kTileCells, cover);
+        from += kCellWidth;
+      }
+      coverage.finish_strip(strip);
+    }
+  }
+}
+
+}  // namespace steadylight::render

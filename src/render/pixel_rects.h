@@ -1,0 +1,47 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "geometry/coverage.h"
+#include "geometry/primitives.h"
+
+namespace steadylight::render {
+
+/// `step` is a power of two.
+constexpr int round_up(int value, int step) {
+  return (value + step - 1) & -step;
+}
+
+constexpr PixelRect intersection(const PixelRect& one, const PixelRect& other) {
+  return {std::max(one.left, other.left), std::max(one.top, other.top),
+          std::min(one.right, other.right), std::min(one.bottom, other.bottom)};
+}
+
+constexpr PixelRect grown(const PixelRect& rect, int by) {
+  return {rect.left - by, rect.top - by, rect.right + by, rect.bottom + by};
+}
+
+/// Grows `rect` to the borders of cells.
+constexpr PixelRect whole_cells(const PixelRect& rect) {
+  return {rect.left & -kCellWidth, rect.top & -kCellHeight, round_up(rect.right, kCellWidth),
+          round_up(rect.bottom, kCellHeight)};
+}
+
+constexpr PixelRect pixels_of(CellGrid grid) {
+  return {0, 0, grid.width(), grid.height()};
+}
+
+/// `rect` must be empty, or fit an int.
+inline PixelRect pixels_touched(const Rect& rect) {
+  if (rect.empty()) return {};
+  return {static_cast<int>(std::floor(rect.left)), static_cast<int>(std::floor(rect.top)),
+          static_cast<int>(std::ceil(rect.right)), static_cast<int>(std::ceil(rect.bottom))};
+}
+
+constexpr Rect area_of(const PixelRect& rect) {
+  return {static_cast<float>(rect.left), static_cast<float>(rect.top),
+          static_cast<float>(rect.right), static_cast<float>(rect.bottom)};
+}
+
+}  // namespace steadylight::render

@@ -1,0 +1,98 @@
+#include "render/shape_coverer.h"
+
+namespace steadylight::render {
+namespace {
+
+BandRange bands_left_by_clips(const Placement& placement) {
+  BandRange bands{0, placement.grid.bands};
+  for (const ClipChain* clip = placement.clip; clip != nullptr; clip = clip->outer)
+    if (!clip->inverted) bands = bands.intersected(clip->coverage->bands());
+  return bands;
+}
+
+const GlyphRun* run_for_atlas(const Shape& shape, const StrokeStyle* stroke,
+                              const Transform& transform) {
+  const auto* run = std::get_if<GlyphRun>(&shape);
+  return run != nullptr && stroke == nullptr && GlyphAtlas::suits(*run, transform) ? run : nullptr;
+}
+
+float tolerance_of(const Shape& shape, const Transform& transform) {
+  return tolerance_for(
+      transform.largest_scale(transform.is_affine() ? Point{} : bounds_of(shape).centre()));
+}
+
+FillRule rule_of(const Shape& shape, const StrokeStyle* stroke) {
+  return stroke != nullptr ? FillRule::NonZero : fill_rule_of(shape);
+}
+
+}  // namespace
+
+void ShapeCoverer::cover(const Shape& shape, const StrokeStyle* stroke, const Placement& placement,
+                         CoveredShape& covered) {
+  covered.coverage.clear();
+  const BandRange bands = bands_left_by_clips(placement);
+  if (bands.empty()) return;
+  if (const GlyphRun* run = run_for_atlas(shape, stroke, placement.transform)) {
+    covered.tolerance = 0;
+    atlas_.fill(*run, placement.transform, placement.grid, bands, covered.coverage);
+  } else {
+    if (const float tolerance = tolerance_of(shape, placement.transform);
+        tolerance != covered.tolerance) {
+      make_outline(shape, stroke, tolerance, covered.outline);
+      covered.tolerance = tolerance;
+      covered.rule = rule_of(shape, stroke);
+    }
+    rasterizer_.fill(covered.outline, covered.rule, placement.transform, placement.grid, bands,
+                     covered.coverage);
+  }
+  clip(placement.clip, covered.coverage);
+}
+
+void ShapeCoverer::reshape(const Shape& shape, const StrokeStyle* stroke,
+                           const Placement& placement, CoveredShape& covered,
+                           displaylist::Damage& damage) {
+  const BandRange all{0, placement.grid.bands};
+  const bool comparable = run_for_atlas(shape, stroke, placement.transform) == nullptr &&
+                          placement.transform.is_affine() &&
+                          covered.tolerance == tolerance_of(shape, placement.transform) &&
+                          covered.rule == rule_of(shape, stroke);
+  if (!comparable) {
+    fresh_.coverage = covered.coverage;
+    covered.tolerance = 0;
+    cover(shape, stroke, placement, covered);
+    return damage.add_difference(fresh_.coverage, covered.coverage, all);
+  }
+  make_outline(shape, stroke, covered.tolerance, fresh_.outline);
+  const BandRange bands = bands_touched(bounds_of_difference(covered.outline, fresh_.outline),
+                                        placement.transform, placement.grid)
+                              .intersected(bands_left_by_clips(placement));
+  covered.outline = fresh_.outline;
+  if (bands.empty()) return;
+  fresh_.coverage.clear();
+  rasterizer_.fill(covered.outline, covered.rule, placement.transform, placement.grid, bands,
+                   fresh_.coverage);
+  clip(placement.clip, fresh_.coverage);
+  damage.add_difference(covered.coverage, fresh_.coverage, bands);
+  fresh_.coverage.append(covered.coverage, {bands.end, all.end});
+  covered.coverage.keep_above(bands.begin);
+  covered.coverage.append(fresh_.coverage, all);
+}
+
+void ShapeCoverer::make_outline(const Shape& shape, const StrokeStyle* stroke, float tolerance,
+                                Polygon& outline) {
+  outline.clear();
+  path_.clear();
+  append_shape(shape, path_);
+  if (stroke != nullptr) {
+    stroker_.outline(path_, *stroke, tolerance, outline);
+  } else {
+    flatten(path_, tolerance, outline);
+  }
+}
+
+void ShapeCoverer::clip(const ClipChain* chain, Coverage& coverage) {
+  for (; chain != nullptr && !coverage.empty(); chain = chain->outer)
+    clip_coverage(coverage, *chain->coverage, chain->inverted, scratch_);
+}
+
+}  // namespace steadylight::render
