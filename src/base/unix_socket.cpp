@@ -12,11 +12,13 @@
 #include <cstring>
 
 #include "base/check.h"
+#include "base/timespec.h"
 
 namespace steadylight {
 namespace {
 
 constexpr int kPacketSocket = SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK;
+constexpr int kStreamSocket = SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK;
 
 struct alignas(cmsghdr) FdControl {
   std::array<char, CMSG_SPACE(kMaxFdsPerPacket * sizeof(int))> bytes;
@@ -41,6 +43,25 @@ bool is_abandoned_socket(const sockaddr_un& address) {
   return !attach_to_peer(probe, address) && errno == ECONNREFUSED;
 }
 
+Result<OwnedFd> listen_at(const std::string& path, int type) {
+  SL_TRY_ASSIGN(const sockaddr_un address, socket_address(path));
+  if (is_abandoned_socket(address)) ::unlink(path.c_str());
+  OwnedFd listener(::socket(AF_UNIX, type, 0));
+  if (!listener ||
+      ::bind(listener.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0 ||
+      ::listen(listener.get(), SOMAXCONN) != 0)
+    return fail_errno(fmt::format("cannot listen on {}", path));
+  return listener;
+}
+
+Result<OwnedFd> connect_to(const std::string& path, int type) {
+  SL_TRY_ASSIGN(const sockaddr_un address, socket_address(path));
+  OwnedFd socket(::socket(AF_UNIX, type, 0));
+  if (!socket || !attach_to_peer(socket, address))
+    return fail_errno(fmt::format("cannot connect to {}", path));
+  return socket;
+}
+
 std::vector<OwnedFd> take_fds(msghdr& message) {
   std::vector<OwnedFd> fds;
   for (cmsghdr* part = CMSG_FIRSTHDR(&message); part; part = CMSG_NXTHDR(&message, part)) {
@@ -63,14 +84,11 @@ Result<std::pair<OwnedFd, OwnedFd>> make_packet_pair() {
 }
 
 Result<OwnedFd> listen_for_packets(const std::string& path) {
-  SL_TRY_ASSIGN(const sockaddr_un address, socket_address(path));
-  if (is_abandoned_socket(address)) ::unlink(path.c_str());
-  OwnedFd listener(::socket(AF_UNIX, kPacketSocket, 0));
-  if (!listener ||
-      ::bind(listener.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0 ||
-      ::listen(listener.get(), SOMAXCONN) != 0)
-    return fail_errno(fmt::format("cannot listen on {}", path));
-  return listener;
+  return listen_at(path, kPacketSocket);
+}
+
+Result<OwnedFd> listen_for_streams(const std::string& path) {
+  return listen_at(path, kStreamSocket);
 }
 
 Result<OwnedFd> accept_connection(int listener) {
@@ -80,11 +98,11 @@ Result<OwnedFd> accept_connection(int listener) {
 }
 
 Result<OwnedFd> connect_for_packets(const std::string& path) {
-  SL_TRY_ASSIGN(const sockaddr_un address, socket_address(path));
-  OwnedFd socket(::socket(AF_UNIX, kPacketSocket, 0));
-  if (!socket || !attach_to_peer(socket, address))
-    return fail_errno(fmt::format("cannot connect to {}", path));
-  return socket;
+  return connect_to(path, kPacketSocket);
+}
+
+Result<OwnedFd> connect_for_stream(const std::string& path) {
+  return connect_to(path, kStreamSocket);
 }
 
 Result<Transfer> send_packet(int socket, std::span<const std::byte> bytes,
@@ -130,9 +148,7 @@ Result<bool> wait_for(int fd, short events, Instant deadline) {
   pollfd watched{fd, events, 0};
   while (true) {
     const Instant now = monotonic_now();
-    const Duration left = std::max(deadline, now) - now;
-    const auto seconds = std::chrono::floor<std::chrono::seconds>(left);
-    const timespec timeout{seconds.count(), (left - seconds).count()};
+    const timespec timeout = to_timespec(std::max(deadline, now) - now);
     const int ready = ::ppoll(&watched, 1, &timeout, nullptr);
     if (ready >= 0) return ready > 0;
     if (errno != EINTR) return fail_errno("poll");

@@ -34,6 +34,10 @@ Result<OwnedFd> listen_for_packets(const std::string& path);
 Result<OwnedFd> accept_connection(int listener);
 Result<OwnedFd> connect_for_packets(const std::string& path);
 
+/// The same for SOCK_STREAM, which line protocols use.
+Result<OwnedFd> listen_for_streams(const std::string& path);
+Result<OwnedFd> connect_for_stream(const std::string& path);
+
 /// `bytes` must not be empty, since an empty packet reads like a disconnect. Borrows `fds`.
 Result<Transfer> send_packet(int socket, std::span<const std::byte> bytes,
                              std::span<const int> fds = {});
