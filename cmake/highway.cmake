@@ -1,3 +1,6 @@
+# Highway's NEON code asks for the crypto extension. We call none of it, so any ARMv8-A core will do.
+set(STEADYLIGHT_NEON_FLAG -march=armv8-a+crypto)
+
 # use_highway(TARGET) gives it Highway's headers and our least instruction set. libhwy.so is not
 # linked, since loading it costs milliseconds; src/render/cpu/kernels.cpp picks the target itself.
 function(use_highway target)
@@ -7,5 +10,7 @@ function(use_highway target)
     "HWY_DISABLED_TARGETS=~(HWY_SSE4|HWY_AVX2|HWY_AVX3|HWY_NEON)")
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     target_compile_options(${target} PRIVATE -march=x86-64-v2)
+  elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+    target_compile_options(${target} PRIVATE ${STEADYLIGHT_NEON_FLAG})
   endif()
 endfunction()
