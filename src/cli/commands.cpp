@@ -6,6 +6,7 @@ Command program() {
   return {.name = "steadylight",
           .help = "Puts a Figma design on an instrument cluster and keeps it there",
           .subcommands = {
+              render_command(),
               inspect_command(),
           }};
 }

@@ -8,5 +8,6 @@ namespace steadylight::cli {
 Command program();
 
 Command inspect_command();
+Command render_command();
 
 }  // namespace steadylight::cli

@@ -39,6 +39,8 @@ struct CatalogEntry {
   /// False if it is shown only after some variant has changed.
   bool in_designed_picture = true;
   const design::Node* node = nullptr;
+  /// `node`, and then what it is in each other variant.
+  std::vector<const design::Node*> variants;
 };
 
 /// Every node that one frame can show, in any variant of any instance in it, for checking names

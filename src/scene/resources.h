@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "steadylight/base/pixels.h"
 #include "steadylight/base/result.h"
 
 namespace steadylight::design {
@@ -33,6 +34,9 @@ struct Resources {
   std::string image_folder;
 
   static Result<Resources> open(const ResourcePaths& paths);
+
+  /// From the design file, or else from the image folder.
+  Result<std::shared_ptr<const Pixmap>> image(const std::string& key) const;
 };
 
 }  // namespace steadylight::scene

@@ -91,6 +91,9 @@ class Scene {
 
   /// What went wrong in resolve() since the last call. Each problem is reported once.
   std::vector<Problem> take_problems();
+  /// A message for each selector, variant, collection and mode set on the whole scene that the last
+  /// resolve() had no use for, with the nearest name. It walks the whole picture.
+  std::vector<std::string> unused_names() const;
   /// The root's size in design units, as of the last resolve().
   Size size() const;
   /// The boxes of those of the handle's nodes that are in the layout, dark ones too, as of the last

@@ -122,7 +122,7 @@ struct NodeSettings {
   bool operator==(const NodeSettings&) const;
 };
 
-using VariableValue = std::variant<Color, float>;
+using VariableValue = std::variant<Color, float, bool, std::string>;
 
 struct Customizations {
   /// Where several selectors pick one node, the longest wins, setting by setting.

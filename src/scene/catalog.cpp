@@ -1,0 +1,209 @@
+#include "scene/catalog.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "assets/font/font_library.h"
+#include "design/document.h"
+#include "scene/selector.h"
+#include "scene/tree/live_tree.h"
+
+namespace steadylight::scene {
+namespace {
+
+/// Past this many entries, the variants of a set are listed under no further instance of it.
+constexpr std::size_t kEntriesWithAllVariants = 100'000;
+
+NodeKind kind_of(const design::Node& node) {
+  if (node.text) return NodeKind::Text;
+  if (node.geometry.kind == design::ShapeKind::Ellipse) return NodeKind::Ellipse;
+  if (node.geometry.kind == design::ShapeKind::Vector) return NodeKind::Vector;
+  return node.children.empty() && !node.component ? NodeKind::Box : NodeKind::Frame;
+}
+
+class CatalogWalk {
+ public:
+  CatalogWalk(const design::Document& document, std::vector<CatalogEntry>& entries)
+      : document_(document), entries_(entries) {
+    for (const design::View& view : document.contents().views) {
+      if (!view.set_name.empty()) variant_names_[view.set_name].insert(view.name);
+    }
+  }
+
+  /// `entry` says where the node is.
+  Result<> add(const design::Node& node, CatalogEntry entry, int depth) {
+    if (depth > kMaxSceneDepth || entries_.size() >= kMaxSceneNodes) {
+      return fail("{}: at '{}' nodes nest over {} deep, or there are over {}", document_.path(),
+                  node.name, kMaxSceneDepth, kMaxSceneNodes);
+    }
+    SL_TRY_ASSIGN(entry.variants, variants_of(node));
+    describe_node(node, entry);
+    const std::size_t index = entries_.size();
+    entries_.push_back(entry);
+    CatalogEntry child{.parent = index};
+    for (const design::Node* variant : entry.variants) {
+      child.in_designed_picture = entry.in_designed_picture && child.alternative == 0;
+      open_components_.push_back(variant->component ? variant->component->id : std::string_view());
+      for (const design::Node& below : variant->children) SL_TRY(add(below, child, depth + 1));
+      open_components_.pop_back();
+      ++child.alternative;
+    }
+    return {};
+  }
+
+ private:
+  void describe_node(const design::Node& node, CatalogEntry& entry) const {
+    const std::string_view set_name = names_of(node).back();
+    entry.name = !entry.parent && !set_name.empty() ? set_name : node.name;
+    entry.id = node.id;
+    entry.kind = kind_of(node);
+    entry.size = node.size;
+    if (node.meter) entry.meter = static_cast<MeterKind>(node.meter->kind);  // In one order.
+    if (node.component) entry.variant_properties = values_of(node.component->set_name);
+    entry.placeholder = design::is_placeholder(entry.name);
+    entry.node = &node;
+  }
+
+  ByName<std::vector<std::string>> values_of(const std::string& set_name) const {
+    if (set_name.empty()) return {};
+    const auto values = document_.variant_values(set_name);
+    return {values.begin(), values.end()};
+  }
+
+  Result<std::vector<const design::Node*>> variants_of(const design::Node& node) {
+    std::vector<const design::Node*> variants{&node};
+    if (!node.component) return variants;
+    const bool is_first = listed_sets_.insert(node.component->set_name).second;
+    if (!is_first && entries_.size() > kEntriesWithAllVariants) return variants;
+    for (const std::string& name : variant_names_[node.component->set_name]) {
+      SL_TRY_ASSIGN(const design::Node* variant,
+                    document_.with_variant(node, design::parse_variant_name(name)));
+      const bool holds_itself = std::find(open_components_.begin(), open_components_.end(),
+                                          variant->component->id) != open_components_.end();
+      if (!holds_itself && std::find(variants.begin(), variants.end(), variant) == variants.end()) {
+        variants.push_back(variant);
+      }
+    }
+    return variants;
+  }
+
+  const design::Document& document_;
+  std::vector<CatalogEntry>& entries_;
+  ByName<std::set<std::string>> variant_names_;
+  std::set<std::string> listed_sets_;
+  std::vector<std::string_view> open_components_;
+};
+
+void find_missing_images(const Resources& resources, const design::Paints& paints,
+                         std::vector<Problem>& problems) {
+  for (const design::Paint& paint : paints) {
+    const auto* image = std::get_if<design::ImagePaint>(&paint.source);
+    if (!image) continue;
+    if (const auto loaded = resources.image(image->key); !loaded) {
+      problems.push_back({ProblemKind::MissingImage, loaded.error().message});
+    }
+  }
+}
+
+void find_missing_font(const Resources& resources, const design::TextStyle& style,
+                       std::vector<Problem>& problems) {
+  if (const auto font = resources.fonts->find(font_query(style, style.weight.value)); !font) {
+    problems.push_back({ProblemKind::MissingFont, font.error().message});
+  }
+}
+
+void find_problems(const Resources& resources, const design::Node& node,
+                   std::vector<Problem>& problems) {
+  for (const std::string& feature : node.undrawn) {
+    problems.push_back({ProblemKind::Undrawable, fmt::format("cannot draw {}", feature)});
+  }
+  find_missing_images(resources, node.style.fills, problems);
+  find_missing_images(resources, node.style.stroke.paints, problems);
+  for (const design::Region& region : node.geometry.regions) {
+    if (region.fills) find_missing_images(resources, *region.fills, problems);
+  }
+  // Stored glyphs need no font unless the text is there to be replaced.
+  if (!node.text || (node.text->outlines && !design::is_placeholder(node.name))) return;
+  find_missing_font(resources, node.text->style, problems);
+  for (const design::TextRun& run : node.text->runs)
+    find_missing_font(resources, run.style, problems);
+}
+
+}  // namespace
+
+Result<Catalog> Catalog::of(const Resources& resources, std::string_view root) {
+  SL_TRY_ASSIGN(const design::Node* node, resources.document->view(root));
+  Catalog catalog;
+  catalog.resources_ = resources;
+  SL_TRY(CatalogWalk(*resources.document, catalog.entries_).add(*node, {}, 1));
+  return catalog;
+}
+
+std::vector<std::size_t> Catalog::find(const Selector& selector) const {
+  std::vector<std::size_t> found;
+  for (std::size_t index = 0; index < entries_.size(); ++index) {
+    const CatalogEntry* above = &entries_[index];
+    const auto next_ancestor = [&]() -> const design::Node* {
+      if (!above->parent) return nullptr;
+      above = &entries_[*above->parent];
+      return above->node;
+    };
+    if (picks(selector, *entries_[index].node, next_ancestor)) found.push_back(index);
+  }
+  return found;
+}
+
+bool Catalog::can_show_several(std::span<const std::size_t> indices) const {
+  // Two nodes meet unless the ways up from them first join through different variants.
+  constexpr int kItself = -1;
+  std::map<std::size_t, std::set<int>> reached_through;
+  for (std::size_t index : indices) {
+    for (int alternative = kItself;;) {
+      std::set<int>& ways = reached_through[index];
+      if (!ways.empty() && (alternative == kItself || ways.contains(kItself))) return true;
+      if (!ways.insert(alternative).second) return true;
+      if (ways.size() > 1 || !entries_[index].parent) break;
+      alternative = entries_[index].alternative;
+      index = *entries_[index].parent;
+    }
+  }
+  return false;
+}
+
+Selector Catalog::path_of(std::size_t index) const {
+  Selector path;
+  for (std::optional<std::size_t> at = index; at; at = entries_[*at].parent) {
+    path.insert(path.begin(), entries_[*at].name);
+  }
+  return path;
+}
+
+std::vector<std::string> Catalog::names() const {
+  std::set<std::string> distinct;
+  for (const CatalogEntry& entry : entries_) distinct.insert(entry.name);
+  return {distinct.begin(), distinct.end()};
+}
+
+std::vector<Problem> Catalog::problems_of(std::size_t index) const {
+  std::vector<Problem> found;
+  for (const design::Node* variant : entries_[index].variants)
+    find_problems(resources_, *variant, found);
+  std::vector<Problem> problems;
+  for (Problem& problem : found) {
+    problem.message = fmt::format("{}: {}", describe(path_of(index)), problem.message);
+    if (std::find(problems.begin(), problems.end(), problem) == problems.end()) {
+      problems.push_back(problem);
+    }
+  }
+  return problems;
+}
+
+std::string describe(const Selector& path) {
+  std::string text;
+  for (const std::string& name : path)
+    text += fmt::format("{}\"{}\"", text.empty() ? "" : " > ", name);
+  return text.empty() ? "the design" : text;
+}
+
+}  // namespace steadylight::scene

@@ -1,0 +1,29 @@
+#include "scene/resources.h"
+
+#include "assets/font/font_library.h"
+#include "assets/image/image_cache.h"
+#include "design/document.h"
+
+namespace steadylight::scene {
+
+Result<Resources> Resources::open(const ResourcePaths& paths) {
+  SL_TRY_ASSIGN(design::Document document, design::open_document(paths.design));
+  SL_TRY_ASSIGN(auto fonts, assets::FontLibrary::open({.folders = paths.font_folders,
+                                                       .fallback_family = paths.fallback_font}));
+  return Resources{.document = std::make_shared<design::Document>(std::move(document)),
+                   .fonts = std::move(fonts),
+                   .images = std::make_shared<assets::ImageCache>(),
+                   .image_folder = paths.image_folder};
+}
+
+Result<std::shared_ptr<const Pixmap>> Resources::image(const std::string& key) const {
+  SL_TRY_ASSIGN(const std::string_view bytes, document->image(key));
+  if (!bytes.empty()) return images->from_bytes(key, bytes);
+  if (image_folder.empty()) {
+    return fail("the image '{}' is not in the design file, and no folder of images is given", key);
+  }
+  SL_TRY_ASSIGN(const std::string path, assets::find_image_file(image_folder, key));
+  return images->from_file(path);
+}
+
+}  // namespace steadylight::scene

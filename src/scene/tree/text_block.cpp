@@ -1,0 +1,156 @@
+#include "scene/tree/text_block.h"
+
+#include <cmath>
+
+#include "scene/tree/live_tree.h"
+
+namespace steadylight::scene {
+namespace {
+
+/// A box that was sized to its text may come back from layout this much narrower.
+constexpr float kWrapSlack = 0.01F;
+
+float line_height_of(const design::Text& text, float font_size) {
+  switch (text.line_height.unit) {
+    case design::LineHeight::Unit::Points:
+      return text.line_height.value;
+    case design::LineHeight::Unit::FontSizes:
+      return text.line_height.value * font_size;
+    case design::LineHeight::Unit::FontHeights:
+      break;
+  }
+  return 0;
+}
+
+// The design's enumerations for text run in the order of the paragraph's.
+assets::TextStyle paragraph_text_style(const design::Text& text, const design::TextStyle& style,
+                                       assets::Font* font, float size) {
+  assets::TextStyle converted{.font = font,
+                              .size = size,
+                              .line_height = line_height_of(text, size),
+                              .letter_spacing = style.letter_spacing,
+                              .text_case = static_cast<assets::TextCase>(style.letter_case),
+                              .decoration = static_cast<assets::TextDecoration>(style.decoration)};
+  for (const design::FontFeature& feature : style.features) {
+    assets::FontTag tag{' ', ' ', ' ', ' '};
+    feature.tag.copy(tag.data(), tag.size());
+    converted.features.push_back({tag, feature.enabled ? 1U : 0U});
+  }
+  return converted;
+}
+
+float share_above(design::VerticalAlign align) {
+  if (align == design::VerticalAlign::Top) return 0;
+  return align == design::VerticalAlign::Centre ? 0.5F : 1;
+}
+
+}  // namespace
+
+assets::FontQuery font_query(const design::TextStyle& style, float weight) {
+  return {.family = style.family, .weight = weight, .italic = style.italic};
+}
+
+bool TextBlock::update(LiveTree& tree, LiveNode& node) {
+  const design::Text& text = *node.source->text;
+  const std::string* given = node.setting(&NodeSettings::text);
+  const std::string& content = given ? *given : tree.resolve(node, text.content);
+  as_designed_ = !given && content == text.content.value;
+  has_runs_ = as_designed_ && !text.runs.empty();
+  const float pixel_grid = tree.document().habits().rounds_glyph_advances ? tree.output_scale() : 0;
+
+  const std::size_t count = has_runs_ ? text.runs.size() : 1;
+  bool restyled = text_ != &text || pixel_grid_ != pixel_grid || faces_.size() != count;
+  faces_.resize(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const design::TextStyle& style = has_runs_ ? text.runs[i].style : text.style;
+    const Face face{
+        node.restyled(&StyleOverrides::font_size).value_or(tree.resolve(node, style.size)),
+        node.restyled(&StyleOverrides::font_weight).value_or(tree.resolve(node, style.weight))};
+    restyled |= std::exchange(faces_[i], face) != face;
+    as_designed_ &= face == Face{style.size.value, style.weight.value};
+  }
+  text_ = &text;
+  pixel_grid_ = pixel_grid;
+  if (!restyled && content == content_) return false;
+  content_ = content;
+  styled_ &= !restyled;
+  shaped_ = false;
+  placed_in_.reset();
+  return true;
+}
+
+bool TextBlock::set_styles(LiveTree& tree, LiveNode& node) {
+  std::vector<assets::TextSpan> spans;
+  std::size_t end = 0;
+  for (std::size_t i = 0; i < faces_.size(); ++i) {
+    const design::TextStyle& style = has_runs_ ? text_->runs[i].style : text_->style;
+    const auto font = tree.resources.fonts->find(font_query(style, faces_[i].weight));
+    if (!font) {
+      tree.report(node, ProblemKind::MissingFont, font.error().message);
+      return false;
+    }
+    end += has_runs_ ? text_->runs[i].length : content_.size();
+    spans.push_back({end, paragraph_text_style(*text_, style, *font, faces_[i].size)});
+  }
+  const design::Habits& habits = tree.document().habits();
+  paragraph_.set(
+      content_, spans,
+      {.align = static_cast<assets::TextAlign>(text_->align),
+       .max_lines = text_->max_lines,
+       .ellipsis = text_->ellipsis,
+       .paragraph_spacing = text_->paragraph_spacing,
+       .trim = habits.trims_line_height ? assets::LineTrim::Leading : assets::LineTrim::None,
+       .pixel_grid = pixel_grid_,
+       .rounds_line_height = !habits.trims_line_height,
+       .rounds_size_up = true});
+  return true;
+}
+
+bool TextBlock::shape(LiveTree& tree, LiveNode& node) {
+  if (std::exchange(shaped_, true)) return has_fonts_;
+  if (!std::exchange(styled_, true)) {
+    has_fonts_ = set_styles(tree, node);
+  } else if (has_fonts_) {
+    paragraph_.set_text(content_);
+  }
+  if (const char32_t missing = has_fonts_ ? paragraph_.missing_character() : 0) {
+    tree.report(node, ProblemKind::Undrawable,
+                fmt::format("no font has the character U+{:04X}", static_cast<unsigned>(missing)));
+  }
+  return has_fonts_;
+}
+
+flex::Content TextBlock::measure(LiveTree& tree, LiveNode& node, float max_width) {
+  constexpr float kUsualBaseline = 0.8F;
+  const Size designed = node.source->size;
+  const bool keeps_lines =
+      !text_->wraps || std::isinf(max_width) || std::abs(max_width - designed.width) < 0.5F;
+  const bool keeps_size = text_->has_designed_size && as_designed_ && keeps_lines &&
+                          !tree.document().habits().measures_designed_text;
+  const flex::Content stored{designed, designed.height * kUsualBaseline};
+  const bool needs_baseline = node.parent->source->layout.align_items == design::Align::Baseline;
+  if (keeps_size && !needs_baseline) return stored;
+  if (!shape(tree, node)) return stored;
+  const assets::TextMetrics metrics = paragraph_.measure(
+      {text_->wraps ? max_width + kWrapSlack : assets::kUnlimited, assets::kUnlimited});
+  return {keeps_size ? designed : metrics.size, metrics.first_baseline};
+}
+
+std::span<const assets::PlacedSpan> TextBlock::place(LiveTree& tree, LiveNode& node, Size box) {
+  if (!shape(tree, node)) return {};
+  if (std::exchange(placed_in_, box) == box) return placed_;
+  const bool is_limited = text_->wraps || text_->ellipsis;
+  const Size limit{is_limited ? box.width + kWrapSlack : assets::kUnlimited, box.height + 0.5F};
+  const assets::TextMetrics metrics = paragraph_.place(limit, box.width, placed_);
+
+  float spare = box.height - metrics.size.height;
+  if (tree.document().habits().trims_line_height) spare = std::max(spare, 0.0F);
+  const float shift = spare * share_above(text_->vertical_align);
+  for (assets::PlacedSpan& span : placed_) {
+    for (Glyph& glyph : span.glyphs.glyphs) glyph.position.y += shift;
+    for (Rect& line : span.decorations) line = Rect::of(line.size(), {line.left, line.top + shift});
+  }
+  return placed_;
+}
+
+}  // namespace steadylight::scene
