@@ -110,6 +110,7 @@ void Tree::set_children(NodeId node, std::span<const NodeId> children) {
     child.parent = &parent;
     parent.children.push_back(&child);
   }
+  parent.has_content &= children.empty();
   parent.is_all_stale = true;
   state_->note_children_changed(parent);
 }

@@ -54,6 +54,7 @@ class Tree {
   /// Takes each child from the parent that it had. Former children are left without a parent.
   void set_children(NodeId node, std::span<const NodeId> children);
   /// Makes the node a leaf that MeasureContent sizes. Call it again whenever its content changes.
+  /// It stays one until it is given children.
   void content_changed(NodeId node);
 
   /// Lays out a node that has no parent, at (0, 0), at the size that its style or content gives.

@@ -107,7 +107,7 @@ void update_shape_of_tree(LiveTree& tree, LiveNode& node, Stale level) {
 
 void update_text(LiveTree& tree, LiveNode& node, Stale level) {
   if (!node.source->text || node.is_replaced) {
-    if (std::exchange(node.text, nullptr)) tree.flex.content_changed(node.flex);
+    node.text.reset();
     return;
   }
   const bool is_new = !node.text;
