@@ -13,6 +13,7 @@
 #include "scene/paint/drawing.h"
 #include "scene/tree/scope.h"
 #include "scene/tree/text_block.h"
+#include "steadylight/base/clock.h"
 
 namespace steadylight::scene {
 
