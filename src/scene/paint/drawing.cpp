@@ -36,6 +36,12 @@ void Drawing::restart(Group top) {
   add(std::move(top));
 }
 
+void Drawing::add(displaylist::Item&& item) {
+  Entry& entry = entries.emplace_back();
+  entry.item = std::move(item);
+  entry.parent = open_;
+}
+
 void Drawing::open(Group group) {
   add(std::move(group));
   open_ = entries.size() - 1;

@@ -27,7 +27,7 @@ class Drawing {
 
   /// Starts again, with one open group. Keeps the memory.
   void restart(displaylist::Group top);
-  void add(displaylist::Item item) { entries.push_back({std::move(item), open_}); }
+  void add(displaylist::Item&& item);
   /// What is added goes into this group until close().
   void open(displaylist::Group group);
   void close() { open_ = entries[open_].parent; }
