@@ -99,7 +99,8 @@ def vector(name: str, item: Json) -> Json:
 
 def text(name: str, item: Json) -> Json:
     (x, y), size = item["at"], item["size"]
-    box = (x - item["align"] * TEXT_WIDTH, y - ROBOTO_ASCENT * size, TEXT_WIDTH, ROBOTO_HEIGHT * size)
+    left, top = x - item["align"] * TEXT_WIDTH, y - ROBOTO_ASCENT * size
+    box = (left, top, TEXT_WIDTH, ROBOTO_HEIGHT * size)
     style = {
         "fontFamily": "Roboto",
         "fontWeight": {"regular": 400, "medium": 500}[item["font"]],
@@ -136,7 +137,9 @@ def bar(name: str, item: Json) -> Json:
     box = item["box"]
     fill = node("RECTANGLE", "fill", box, **painted(item, box))
     data = meter("progressBarData", endX=box[2])
-    window = frame(name, box, [fill], clipsContent=True, cornerRadius=box[3] / 2, sharedPluginData=data)
+    window = frame(
+        name, box, [fill], clipsContent=True, cornerRadius=box[3] / 2, sharedPluginData=data
+    )
     return frame("bar", box, [window])
 
 
