@@ -38,7 +38,7 @@ class Display {
   /// The first refresh that a frame presented now can reach.
   virtual std::int64_t next_refresh() = 0;
   /// Once it is on again, it lights with the next present, and never with the old picture.
-  virtual Result<> set_on(bool on) = 0;
+  virtual void set_on(bool on) = 0;
   /// A copy of the last picture that it took. Empty before the first.
   virtual Pixmap screenshot() const = 0;
 };

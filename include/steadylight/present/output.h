@@ -79,6 +79,9 @@ class Output {
   /// there.
   virtual Result<> wait(Instant deadline) = 0;
   virtual std::optional<OutputEvent> next_event() = 0;
+  /// Looks for screens that came or went. KMS does so by itself on the kernel's hot-plug events,
+  /// which a container may not get.
+  virtual void rescan() {}
 };
 
 /// Each failure says what to do about it. With kind Kms, a missing screen is logged and waited for.

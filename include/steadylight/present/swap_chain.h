@@ -9,6 +9,10 @@
 #include "steadylight/present/mapped_buffer.h"
 #include "steadylight/present/statistics.h"
 
+namespace steadylight::buffers {
+struct Constraints;
+}
+
 namespace steadylight::present {
 
 /// Flip hands the buffer itself to the display. Copy copies what changed into one of the display's.
@@ -23,6 +27,8 @@ struct SwapChainSettings {
   int back_buffers = 2;
   /// Needs the copy model.
   Rotation rotation = Rotation::None;
+  /// What the drawing side needs of its buffers, beyond CPU access and rows aligned to 64 bytes.
+  const buffers::Constraints* renderer = nullptr;
 };
 
 /// A buffer that the caller holds, from `acquire` until `present` or `release`.
@@ -38,7 +44,7 @@ struct BackBuffer {
   PixelView pixels;
 };
 
-inline constexpr int kMaxBuffers = 16;
+inline constexpr int kMaxBuffers = 8;
 /// A present keeps this many damage rectangles apart. More are merged.
 inline constexpr int kMaxDamageRects = 32;
 

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "steadylight/present/swap_chain.h"
+
+namespace steadylight::present {
+
+constexpr bool swaps_sides(Rotation rotation) {
+  return rotation == Rotation::Quarter || rotation == Rotation::ThreeQuarters;
+}
+
+/// Where `rect` of a picture lies once the picture is turned.
+PixelRect turned(const PixelRect& rect, int width, int height, Rotation rotation);
+
+/// Fills `area` of `target` from `source` turned. It writes row by row and never reads `target`.
+void blit(const PixelView& source, Rotation rotation, const PixelView& target,
+          const PixelRect& area);
+
+}  // namespace steadylight::present

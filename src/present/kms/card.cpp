@@ -1,0 +1,89 @@
+#include "present/kms/card.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "present/kms/matching_paths.h"
+#include "present/kms/route.h"
+
+namespace steadylight::present {
+namespace {
+
+Result<std::shared_ptr<Card>> take_card(std::string name, OwnedFd fd, bool inherited) {
+  if (drmSetClientCap(fd.get(), DRM_CLIENT_CAP_ATOMIC, 1) != 0) {
+    return fail(
+        "{} is not a display device with atomic mode setting; name a /dev/dri/card* that is", name);
+  }
+  if (drmIsMaster(fd.get()) == 0 && drmSetMaster(fd.get()) != 0) {
+    return fail(
+        "another program is the DRM master of {}; stop the desktop or boot splash that holds it, "
+        "switch to a text console, or use --output window",
+        name);
+  }
+  SL_TRY_ASSIGN(OwnedFd for_heap, fd.duplicate());
+  auto card = std::make_shared<Card>();
+  card->name = std::move(name);
+  card->fd = std::move(fd);
+  card->heap = buffers::make_dumb_heap(std::move(for_heap));
+  card->inherited = inherited;
+  return card;
+}
+
+Result<std::shared_ptr<Card>> open_card_at(const std::string& path) {
+  OwnedFd fd(::open(path.c_str(), O_RDWR | O_CLOEXEC | O_NONBLOCK));
+  if (fd) return take_card(path, std::move(fd), false);
+  if (errno == EACCES || errno == EPERM) {
+    return fail(
+        "no permission to open {}; add this user to the group that owns it (sudo usermod -aG video "
+        "$USER) and log in again",
+        path);
+  }
+  return fail_errno(fmt::format("cannot open the display device {}", path));
+}
+
+/// 2 if it has a screen for the display, 1 if it has a connector for it, else 0.
+int suitability(const Card& card, const DisplaySettings& display) {
+  int best = 0;
+  for (const DrmConnector& connector : read_connectors(card.fd.get())) {
+    if (is_asked_for(*connector, display)) best = std::max(best, has_screen(*connector) ? 2 : 1);
+  }
+  return best;
+}
+
+Result<std::shared_ptr<Card>> open_best_card(const DisplaySettings& display) {
+  const std::vector<std::string> paths = matching_paths("/dev/dri/card[0-9]*");
+  if (paths.size() == 1) return open_card_at(paths[0]);
+  Result<std::shared_ptr<Card>> best =
+      fail("there is no /dev/dri/card*; load the display's kernel driver, or use another --output");
+  int best_rank = -2;
+  for (const std::string& path : paths) {
+    auto card = open_card_at(path);
+    const int rank = card ? suitability(**card, display) : -1;
+    if (rank <= best_rank) continue;
+    best = std::move(card);
+    best_rank = rank;
+  }
+  return best;
+}
+
+}  // namespace
+
+Result<std::shared_ptr<Card>> Card::open(const OutputSettings& settings) {
+  if (settings.device_fd) {
+    const std::string name = fmt::format("descriptor {}", *settings.device_fd);
+    OwnedFd own(fcntl(*settings.device_fd, F_DUPFD_CLOEXEC, 0));
+    if (!own) return fail_errno(fmt::format("cannot use the display's {}", name));
+    return take_card(name, std::move(own), true);
+  }
+  return settings.device.empty() ? open_best_card(settings.displays[0])
+                                 : open_card_at(settings.device);
+}
+
+Card::~Card() {
+  // A forked child may still hold the descriptor, and must not keep the console dark.
+  if (!inherited) drmDropMaster(fd.get());
+}
+
+}  // namespace steadylight::present

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "steadylight/base/owned_fd.h"
+#include "steadylight/buffers/constraints.h"
+#include "steadylight/present/mapped_buffer.h"
+
+namespace steadylight::present {
+
+inline constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
+
+constexpr std::size_t round_up_to_huge_page(std::size_t bytes) {
+  return (bytes + kHugePageBytes - 1) / kHugePageBytes * kHugePageBytes;
+}
+
+constexpr std::size_t bytes_per_pixel(PixelLayout layout) {
+  return layout == PixelLayout::Rgb565 ? 2 : 4;
+}
+
+constexpr buffers::Format format_of(PixelLayout layout) {
+  return layout == PixelLayout::Rgb565 ? buffers::Format::Rgb565 : buffers::Format::Xrgb8888;
+}
+
+/// A picture's memory. Whoever reads it, a queue or a screen, holds a reference, so it is free to
+/// be drawn into exactly when its swap chain holds the only one.
+struct Framebuffer {
+  OwnedFd fd;
+  BufferShape shape;
+  MappedBuffer memory;
+  /// The name by which a screen knows it, or 0 if none does.
+  std::uint32_t id = 0;
+  /// Makes the screen forget it.
+  std::shared_ptr<void> registration;
+};
+
+using FramebufferRef = std::shared_ptr<Framebuffer>;
+
+}  // namespace steadylight::present
