@@ -10,10 +10,12 @@ float width_in_column(Sizer& sizer, const Item& item, float room) {
 }
 
 Slot slot_in_flow(const Item& item, bool is_row) {
-  return {is_row ? Point{item.main_offset, item.cross_offset}
-                 : Point{item.cross_offset, item.main_offset},
-          is_row ? Size{item.main, item.cross} : Size{item.cross, item.main}, item.padding,
-          item.has_definite_height};
+  if (is_row) return item.slot({item.main_offset, item.cross_offset}, {item.main, item.cross});
+  Slot slot = item.slot({item.cross_offset, item.main_offset}, {item.cross, item.main});
+  if (item.node->is_wrapping_column() && item.main != item.base) {
+    slot.height_limit = item.main - item.y.padding;
+  }
+  return slot;
 }
 
 Arranger::Arranger(Sizer& sizer, Node& node, const Space& space, Flow& flow)
@@ -75,7 +77,8 @@ void Arranger::collect_items() {
 void Arranger::break_lines() {
   // Items that fill a line exactly must stay in it, whatever their sum rounds to.
   constexpr float kSlack = 1.0F / 128;
-  const float limit = node_.wraps() ? known_or(main_size_, space_.height_limit) + kSlack : kEndless;
+  const float room = is_row_ || space_.is_definite ? main_size_ : space_.height_limit;
+  const float limit = node_.wraps() ? room + kSlack : kEndless;
   for (Item& item : flow_.items) {
     const float length = item.main + item.along(is_row_).margins();
     FlowLine* line = flow_.lines.empty() ? nullptr : &flow_.lines.back();
@@ -105,7 +108,7 @@ void Arranger::size_in_row(Item& item) {
   item.cross =
       item.y.clamp(is_known(item.y.size) ? item.y.size : sizer_.content_height(item, item.main));
   if (item.align == Align::Baseline) {
-    item.baseline = sizer_.baseline(item, {item.main, item.cross}, item.has_definite_height);
+    item.baseline = sizer_.baseline(*item.node, slot_in_flow(item, true));
   }
 }
 
@@ -169,6 +172,8 @@ void Arranger::place_across(const FlowLine& line) {
     if (item.align == Align::Stretch) {
       item.cross = across.clamp(line.thickness - across.margins());
       item.has_definite_height |= is_row_;
+    } else if (node_.is_wrapping_column()) {
+      item.cross = sizer_.fitted_width(item, line.thickness);
     }
     const float spare = line.thickness - item.cross - across.margins();
     float offset = aligned_offset(item.align, spare);

@@ -104,8 +104,14 @@ Item::Item(Node& child, const Space& parent)
   if (child.parent == nullptr) return;
   align = style.align_self == Align::Auto ? child.parent->style.align_items : style.align_self;
   if (align == Align::Auto) align = Align::Stretch;
+  if (align == Align::Baseline && !child.parent->is_row()) align = Align::Start;
   const Length cross_size = child.parent->is_row() ? style.height : style.width;
   if (align == Align::Stretch && !cross_size.is_auto()) align = Align::Start;
+}
+
+float Item::height_limit() const {
+  if (!node->is_wrapping_column()) return kEndless;
+  return y.clamp(known_or(y.size, kEndless)) - y.padding;
 }
 
 void resolve_flexible_lengths(std::span<Item> line, bool is_row, float room) {

@@ -43,10 +43,15 @@ struct Item {
   float cross = 0;
   float main_offset = 0;
   float cross_offset = 0;
-  /// From the left or top of its margin. Only for Align::Baseline.
+  /// From the top of its margin. Only for Align::Baseline.
   float baseline = 0;
   bool has_definite_height = false;
 
+  /// As in Space. Endless for all but a column that wraps, which alone depends on it.
+  float height_limit() const;
+  Slot slot(Point position, Size size) const {
+    return {position, size, padding, has_definite_height, height_limit()};
+  }
   const Extent& along(bool is_row) const { return is_row ? x : y; }
   const Extent& across(bool is_row) const { return is_row ? y : x; }
 };

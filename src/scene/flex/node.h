@@ -36,7 +36,7 @@ struct Space {
   float height = kUnknown;
   /// Whether fractions may refer to the height. They may not if it came from the content.
   bool is_definite = false;
-  /// Where a column wraps if its height is unknown.
+  /// Where a column wraps if its height is not definite.
   float height_limit = kEndless;
 
   bool operator==(const Space& other) const {
@@ -121,9 +121,11 @@ struct Slot {
   Size size;
   Sides padding;
   bool has_definite_height = false;
+  float height_limit = kEndless;
 
   Space inside() const {
-    return {size.width - padding.across(), size.height - padding.down(), has_definite_height};
+    return {size.width - padding.across(), size.height - padding.down(), has_definite_height,
+            height_limit};
   }
 };
 
@@ -156,14 +158,13 @@ struct Node {
   bool is_all_stale = true;
 
   bool is_in_flow() const { return !style.hidden && !style.absolute; }
-  bool is_row() const {
-    return style.direction == Direction::Row || style.direction == Direction::RowReversed;
-  }
+  bool is_row() const { return style.is_row(); }
   bool is_reversed() const {
     return style.direction == Direction::RowReversed ||
            style.direction == Direction::ColumnReversed;
   }
   bool wraps() const { return style.wrap != Wrap::None; }
+  bool is_wrapping_column() const { return wraps() && !is_row(); }
 };
 
 }  // namespace steadylight::scene::flex

@@ -52,7 +52,8 @@ Anchor anchor_of(const Item& item, bool is_horizontal) {
   const float whole = is_horizontal ? parent.size.width : parent.size.height;
   const float before = resolve(is_horizontal ? inset.left : inset.top, whole);
   const float after = resolve(is_horizontal ? inset.right : inset.bottom, whole);
-  if (is_known(before)) return {before, whole - known_or(after, 0), 0, is_known(after)};
+  if (is_known(before))
+    return {before, std::max(before, whole - known_or(after, 0)), 0, is_known(after)};
   if (is_known(after)) return {0, whole - after, 1};
   const float start = is_horizontal ? parent.padding.left : parent.padding.top;
   const float end = whole - (is_horizontal ? parent.padding.right : parent.padding.bottom);
@@ -63,16 +64,14 @@ Anchor anchor_of(const Item& item, bool is_horizontal) {
   return {start - padding, end + padding, share};
 }
 
-Slot slot_outside_flow(Sizer& sizer, const Item& item, Anchor x, Anchor y) {
+Slot slot_outside_flow(Sizer& sizer, Item item, Anchor x, Anchor y) {
   const float width = x.stretches && !is_known(item.x.size)
                           ? item.x.clamp(x.room() - item.x.margins())
                           : sizer.fitted_width(item, x.room());
   const float given = known_or(item.y.size, y.stretches ? y.room() - item.y.margins() : kUnknown);
   const float height = item.y.clamp(is_known(given) ? given : sizer.content_height(item, width));
-  return {{x.position(item.x, width), y.position(item.y, height)},
-          {width, height},
-          item.padding,
-          is_known(given)};
+  item.has_definite_height = is_known(given);
+  return item.slot({x.position(item.x, width), y.position(item.y, height)}, {width, height});
 }
 
 float fraction_of(float length) {
@@ -112,8 +111,7 @@ void Placer::place(Node& node, const Slot& slot) {
   }
   node.is_all_stale |=
       slot.size != node.slot.size || slot.padding != node.slot.padding || phase != node.phase;
-  node.is_flow_stale |=
-      node.is_all_stale || slot.has_definite_height != node.slot.has_definite_height;
+  node.is_flow_stale |= node.is_all_stale || slot.inside() != node.slot.inside();
   node.slot = slot;
   node.phase = phase;
   node.is_queued = false;

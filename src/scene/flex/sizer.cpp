@@ -7,11 +7,11 @@ namespace {
 
 using Kind = Question::Kind;
 
-// Only a column that wraps cares about its height before it has one.
-Space unsized_inside(const Item& item, float width) {
-  if (item.node->is_row() || !item.node->wraps()) return {width};
-  return {.width = width,
-          .height_limit = item.y.clamp(known_or(item.y.size, kEndless)) - item.y.padding};
+// Only the width of a column that wraps depends on its height.
+Space space_for_widths(const Item& item) {
+  if (!item.node->is_wrapping_column()) return {};
+  if (is_known(item.y.size)) return {.height = item.height_limit(), .is_definite = true};
+  return {.height_limit = item.height_limit()};
 }
 
 }  // namespace
@@ -34,15 +34,16 @@ float Sizer::ask(Node& node, const Question& question) {
 }
 
 float Sizer::natural_width(const Item& item) {
-  return ask(*item.node, {Kind::NaturalWidth, unsized_inside(item, kUnknown)}) + item.x.padding;
+  return ask(*item.node, {Kind::NaturalWidth, space_for_widths(item)}) + item.x.padding;
 }
 
 float Sizer::least_width(const Item& item) {
-  return ask(*item.node, {Kind::LeastWidth, unsized_inside(item, kUnknown)}) + item.x.padding;
+  return ask(*item.node, {Kind::LeastWidth, space_for_widths(item)}) + item.x.padding;
 }
 
 float Sizer::content_height(const Item& item, float width) {
-  return ask(*item.node, {Kind::Height, unsized_inside(item, width - item.x.padding)}) +
+  return ask(*item.node, {Kind::Height,
+                          {.width = width - item.x.padding, .height_limit = item.height_limit()}}) +
          item.y.padding;
 }
 
@@ -53,9 +54,8 @@ float Sizer::fitted_width(const Item& item, float room) {
   return item.x.clamp(natural > room ? std::max(room, least_width(item)) : natural);
 }
 
-float Sizer::baseline(const Item& item, Size size, bool has_definite_height) {
-  const Slot slot{{}, size, item.padding, has_definite_height};
-  return known_or(ask(*item.node, {Kind::Baseline, slot.inside()}) + item.padding.top, size.height);
+float Sizer::baseline(Node& node, const Slot& slot) {
+  return known_or(ask(node, {Kind::Baseline, slot.inside()}) + slot.padding.top, slot.size.height);
 }
 
 float Sizer::answer(Node& node, const Question& question) {
@@ -66,7 +66,7 @@ float Sizer::answer(Node& node, const Question& question) {
     const Scratch scratch(*this);
     return std::max(Arranger(*this, node, question.space, scratch.flow).content_height(), 0.0F);
   }
-  return std::max(node.is_row() ? row_width(node, question) : column_width(node, question), 0.0F);
+  return std::max(flow_width(node, question), 0.0F);
 }
 
 Content Sizer::content_at(Node& node, float max_width) {
@@ -89,33 +89,38 @@ float Sizer::width_wanted(const Item& item, Kind kind) {
   return item.x.clamp(kind == Kind::NaturalWidth ? natural_width(item) : least_width(item));
 }
 
-float Sizer::row_width(Node& node, const Question& question) {
-  const bool one_per_line = question.kind == Kind::LeastWidth && node.wraps();
-  float total = one_per_line ? 0 : node.style.main_gap * static_cast<float>(node.flow.size() - 1);
-  for (Node* child : node.flow) {
+float Sizer::single_line_width(const Node& row, Kind kind) {
+  float total = row.style.main_gap * static_cast<float>(row.flow.size() - 1);
+  for (Node* child : row.flow) {
     const Item item(*child, {});
     const Style& style = child->style;
-    float width = width_wanted(item, question.kind);
+    const float width = width_wanted(item, kind);
     const float base = style.basis.is_auto() ? item.x.size : resolve(style.basis, kUnknown);
     const bool is_stuck = (style.shrink == 0 && base > width) || (style.grow == 0 && base < width);
-    if (is_stuck && !one_per_line) width = item.x.clamp(base);
-    width += item.x.margins();
-    total = one_per_line ? std::max(total, width) : total + width;
+    total += (is_stuck ? item.x.clamp(base) : width) + item.x.margins();
   }
   return total;
 }
 
-float Sizer::column_width(Node& node, const Question& question) {
-  if (question.kind == Kind::NaturalWidth && node.wraps()) {
-    const Scratch scratch(*this);
-    return Arranger(*this, node, question.space, scratch.flow).content_width();
-  }
-  float widest = 0;
+// A least width is costly for a text, and is asked for only where it could count.
+float Sizer::widest_item(const Node& node, Kind kind, float at_least) {
+  float widest = at_least;
   for (Node* child : node.flow) {
     const Item item(*child, {});
-    widest = std::max(widest, width_wanted(item, question.kind) + item.x.margins());
+    if (width_wanted(item, Kind::NaturalWidth) + item.x.margins() <= widest) continue;
+    widest = std::max(widest, width_wanted(item, kind) + item.x.margins());
   }
   return widest;
+}
+
+float Sizer::flow_width(Node& node, const Question& question) {
+  const Kind kind = question.kind;
+  if (!node.wraps())
+    return node.is_row() ? single_line_width(node, kind) : widest_item(node, kind, 0);
+  if (kind == Kind::LeastWidth) return widest_item(node, kind, 0);
+  if (node.is_row()) return widest_item(node, Kind::LeastWidth, single_line_width(node, kind));
+  const Scratch scratch(*this);
+  return Arranger(*this, node, question.space, scratch.flow).content_width();
 }
 
 float Sizer::flow_baseline(Node& node, const Space& space) {
@@ -126,12 +131,12 @@ float Sizer::flow_baseline(Node& node, const Space& space) {
       (node.style.wrap == Wrap::Reversed ? lines.back() : lines.front()).items;
   const auto aligned = std::find_if(items.begin(), items.end(),
                                     [](const Item& item) { return item.align == Align::Baseline; });
-  if (node.is_row() && aligned != items.end()) {
+  if (aligned != items.end()) {
     return aligned->cross_offset - aligned->y.margin_before + aligned->baseline;
   }
   const Item& first = node.is_reversed() ? items.back() : items.front();
   const Slot slot = slot_in_flow(first, node.is_row());
-  return slot.position.y + baseline(first, slot.size, slot.has_definite_height);
+  return slot.position.y + baseline(*first.node, slot);
 }
 
 }  // namespace steadylight::scene::flex

@@ -54,7 +54,7 @@ class Sizer {
   /// Its own width, or else its natural one as far as `room` holds it and its margins.
   float fitted_width(const Item& item, float room);
   /// From its top. The bottom edge stands in where nothing has a baseline.
-  float baseline(const Item& item, Size size, bool has_definite_height);
+  float baseline(Node& node, const Slot& slot);
 
  private:
   Flow& next_flow();
@@ -62,8 +62,9 @@ class Sizer {
   Content content_at(Node& node, float max_width);
   float content_answer(Node& node, const Question& question);
   float width_wanted(const Item& item, Question::Kind kind);
-  float row_width(Node& node, const Question& question);
-  float column_width(Node& node, const Question& question);
+  float single_line_width(const Node& row, Question::Kind kind);
+  float widest_item(const Node& node, Question::Kind kind, float at_least);
+  float flow_width(Node& node, const Question& question);
   float flow_baseline(Node& node, const Space& space);
 
   MeasureContent measure_;

@@ -29,8 +29,11 @@ struct Edges {
 };
 
 enum class Direction : std::uint8_t { Row, Column, RowReversed, ColumnReversed };
+/// A wrapping column that hugs its width counts its lines by its own height or maximum, not by a
+/// height that its parent gives it.
 enum class Wrap : std::uint8_t { None, Wrap, Reversed };
-/// Auto is the parent's `align_items` for `align_self`, and Stretch for `align_items`.
+/// Auto is the parent's `align_items` for `align_self`, and Stretch for `align_items`. In a column,
+/// Baseline is Start.
 enum class Align : std::uint8_t { Auto, Start, End, Centre, Baseline, Stretch };
 /// Stretch is Start for `justify_content`.
 enum class Distribute : std::uint8_t { Start, End, Centre, Between, Around, Evenly, Stretch };
@@ -64,6 +67,8 @@ struct Style {
   Edges padding;
   /// From the parent's outer edges if the node is absolute; else a shift from its place in flow.
   Edges inset;
+
+  bool is_row() const { return direction == Direction::Row || direction == Direction::RowReversed; }
 
   bool operator==(const Style&) const = default;
 };

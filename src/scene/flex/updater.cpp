@@ -93,7 +93,6 @@ bool Updater::changed_only_in_width(Node& node, const Answers& before) {
   }
   const Space space = column.slot.inside();
   const Item item(node, space), unsized(node, {});
-  if (item.align == Align::Baseline) return false;
 
   const auto outer = [&](float width) {
     return unsized.x.clamp(width + unsized.x.padding) + unsized.x.margins();
