@@ -19,6 +19,7 @@ struct Sdl : SharedLibrary {
   SL_IMPORT(SDL_GetKeyName);
   SL_IMPORT(SDL_GetRendererOutputSize);
   SL_IMPORT(SDL_GetWindowDisplayIndex);
+  SL_IMPORT(SDL_GetWindowFlags);
   SL_IMPORT(SDL_PushEvent);
   SL_IMPORT(SDL_RenderClear);
   SL_IMPORT(SDL_RenderCopy);

@@ -106,17 +106,23 @@ class Viewer {
         return paint();
       case SDL_WINDOWEVENT_HIDDEN:
       case SDL_WINDOWEVENT_MINIMIZED:
-        return tell_parent(socket_, {News::Hidden});
       case SDL_WINDOWEVENT_SHOWN:
       case SDL_WINDOWEVENT_RESTORED:
       case SDL_WINDOWEVENT_MAXIMIZED:
       case SDL_WINDOWEVENT_FOCUS_GAINED:
-        return tell_parent(socket_, {News::Shown});
+        return tell_visibility();
       case SDL_WINDOWEVENT_CLOSE:
         return tell_parent(socket_, {News::Closed});
       default:
         return;
     }
+  }
+
+  /// By the window's state, since SDL hides and shows it once while it makes the renderer.
+  void tell_visibility() const {
+    const bool hidden =
+        (sdl_.SDL_GetWindowFlags(window_) & (SDL_WINDOW_HIDDEN | SDL_WINDOW_MINIMIZED)) != 0;
+    tell_parent(socket_, {hidden ? News::Hidden : News::Shown});
   }
 
   void tell_size() const {
