@@ -18,6 +18,7 @@ Result<Contents> read_any_format(const Bytes& file) {
   if (file.view.empty()) return fail("the file is empty");
   // A .dcf header of 123 bytes starts with "{", so that format is tried first.
   if (looks_like_dcf(file.view)) return read_dcf(file);
+  if (looks_like_fig(file.view)) return read_fig(file);
   if (looks_like_json(file.view)) return read_rest(file.view);
   if (file.view.starts_with("\xFF\xFE") || file.view.starts_with("\xFE\xFF")) {
     return fail("the file is UTF-16 text: save it as UTF-8");

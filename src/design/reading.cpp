@@ -10,9 +10,9 @@ float tame(double number, float fallback) {
   return static_cast<float>(std::clamp<double>(number, -kMaxNumber, kMaxNumber));
 }
 
-void NodeBudget::admit(int depth) {
+void NodeBudget::check(int depth, int nodes) {
   if (depth >= kMaxDepth) reject("layers are nested over {} deep", kMaxDepth);
-  if (++nodes_ > kMaxViewNodes) reject("it has over {} layers", kMaxViewNodes);
+  if (nodes > kMaxViewNodes) reject("it has over {} layers", kMaxViewNodes);
 }
 
 std::optional<Paint> paint_of(GradientPaint gradient) {

@@ -40,7 +40,8 @@ float tame(double number, float fallback = 0);
 /// Rejects a view that has too many nodes or too deep a tree.
 class NodeBudget {
  public:
-  void admit(int depth);
+  static void check(int depth, int nodes);
+  void admit(int depth) { check(depth, ++nodes_); }
 
  private:
   int nodes_ = 0;

@@ -106,7 +106,7 @@ Place list_layer(Place layer, const Place& parent, std::function<Node()> decode,
                  std::vector<View>& views, Components& components) {
   layer.depth = parent.depth + 1;
   layer.internal = layer.internal || parent.internal;
-  if (layer.depth > kMaxDepth) reject("layers are nested over {} deep", kMaxDepth);
+  NodeBudget::check(parent.depth, 0);
 
   const bool is_component = layer.type == "COMPONENT";
   const bool is_variant = is_component && parent.type == "COMPONENT_SET";
