@@ -12,7 +12,8 @@ float width_in_column(Sizer& sizer, const Item& item, float room) {
 Slot slot_in_flow(const Item& item, bool is_row) {
   if (is_row) return item.slot({item.main_offset, item.cross_offset}, {item.main, item.cross});
   Slot slot = item.slot({item.cross_offset, item.main_offset}, {item.cross, item.main});
-  if (item.node->is_wrapping_column() && item.main != item.base) {
+  const bool is_one_hugged_line = item.main == item.base && slot.height_limit == kEndless;
+  if (item.node->is_wrapping_column() && !is_one_hugged_line) {
     slot.height_limit = item.main - item.y.padding;
   }
   return slot;
