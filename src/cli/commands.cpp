@@ -8,6 +8,7 @@ Command program() {
           .subcommands = {
               render_command(),
               inspect_command(),
+              frames_command(),
           }};
 }
 

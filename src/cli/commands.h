@@ -7,6 +7,7 @@ namespace steadylight::cli {
 /// The program, with all its commands.
 Command program();
 
+Command frames_command();
 Command inspect_command();
 Command render_command();
 

@@ -11,18 +11,12 @@
 
 #include "base/check.h"
 #include "base/log.h"
+#include "present/log/columns.h"
 #include "steadylight/base/owned_fd.h"
 
 namespace steadylight::present {
 namespace {
 
-constexpr std::string_view kColumns =
-    "Application,ProcessID,SwapChainAddress,PresentRuntime,SyncInterval,PresentFlags,AllowsTearing,"
-    "PresentMode,CPUStartTime,MsCPUBusy,MsCPUWait,MsBetweenPresents,MsInPresentAPI,"
-    "MsRenderPresentLatency,MsUntilDisplayed,MsBetweenDisplayChange,DisplayedTime,DisplayLatency,"
-    "MsAllInputToPhotonLatency,AnimationTime,MsAnimationError,PresentId,TargetRefresh,"
-    "PresentRefresh,Estimated,Action,MsSignalToFlip,DamagedPixels";
-constexpr std::array<std::string_view, 4> kActionNames = {"none", "skip", "lower", "restart"};
 constexpr std::chrono::milliseconds kFlushEvery(500);
 /// A display that shows nothing must not make the rows pile up.
 constexpr std::size_t kMaxWaitingRows = 256;
@@ -69,7 +63,7 @@ class FrameLog::Writer {
       : settings_(std::move(settings)),
         application_(text_cell(settings_.application)),
         file_(std::move(file)),
-        text_(kColumns) {
+        text_(kFrameLogColumns) {
     for (const std::string& stage : settings_.stages) text_ += "," + text_cell("Ms" + stage);
     text_ += '\n';
   }
