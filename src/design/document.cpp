@@ -16,24 +16,24 @@ struct Variant {
   VariantProperties properties;
 };
 
-/// The variant that fits with the fewest wildcards, or null. A property that `wanted` lacks may
-/// have any value.
+/// Of the variants that fit, the one with the most wanted values, and then the most wildcards for
+/// wanted properties; or null. A property that `wanted` lacks may have any value.
 const View* best_fit(const std::vector<Variant>& variants, const VariantProperties& wanted,
                      const std::string& set_id) {
   const View* best = nullptr;
-  int fewest_wildcards = 0;
+  std::pair best_score(0, 0);
   for (const Variant& variant : variants) {
     bool fits = variant.view->set_id == set_id;
-    int wildcards = 0;
+    std::pair score(0, 0);
     for (const auto& [property, value] : variant.properties) {
       const auto asked = wanted.find(property);
-      if (asked == wanted.end() || asked->second == value) continue;
-      fits = fits && value == "*";
-      ++wildcards;
+      if (asked == wanted.end()) continue;
+      fits = fits && (value == asked->second || value == "*");
+      ++(value == asked->second ? score.first : score.second);
     }
-    if (fits && (!best || wildcards < fewest_wildcards)) {
+    if (fits && (!best || score > best_score)) {
       best = variant.view;
-      fewest_wildcards = wildcards;
+      best_score = score;
     }
   }
   return best;
@@ -185,6 +185,8 @@ Result<const Node*> Document::with_variant(const Node& instance,
   const View& sibling = made_from ? *made_from : *set->second.front().view;
   const View* fit = best_fit(set->second, properties, sibling.set_id);
   if (!fit || fit->id == component.id) return &instance;
+  // A set may mix variants that have no property in common.
+  if (!sets_any_property(properties, parse_variant_name(fit->name))) return &instance;
 
   SL_TRY_ASSIGN(const Node* variant, view(*fit));
   SL_TRY_ASSIGN(const Node* original, made_from ? view(*made_from) : nullptr);

@@ -16,6 +16,10 @@ struct Habits {
   /// Otherwise stored paths stretch from Node::size to the drawn size.
   bool keeps_path_size = false;
   bool mixes_gradients_premultiplied = false;
+  /// Half of the letter spacing goes before each character, instead of all of it after.
+  bool centres_letter_spacing = false;
+  /// A text's gradients and images span the height of its lines instead of its box.
+  bool paints_span_lines = false;
   /// Added to each shadow's sigma, in pixels of the output.
   float extra_shadow_sigma = 0;
 };
@@ -26,6 +30,8 @@ inline constexpr Habits kDesignComposeHabits{.rounds_glyph_advances = true,
                                              .measures_designed_text = true,
                                              .keeps_path_size = true,
                                              .mixes_gradients_premultiplied = true,
+                                             .centres_letter_spacing = true,
+                                             .paints_span_lines = true,
                                              .extra_shadow_sigma = 0.5F};
 
 }  // namespace steadylight::design

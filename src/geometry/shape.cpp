@@ -89,21 +89,27 @@ void append_sector(const Ellipse& outer, const Ellipse& inner, float start, floa
   };
   const Cut out = cut_for(outer);
   const Cut in = cut_for(inner);
-  const auto corner = [&](Point from, Point tip, Point to) {
-    if (from != to) round_corner(path, from, tip, to, kSectorCornerHandle);
+  // Each corner joins the side at `side` to the edge, and is tangent to both.
+  const auto corner = [&](const Ellipse& edge, Point side, float tip, float cut, bool to_edge) {
+    if (cut == 0) return;
+    const Point meeting = edge.at(tip + cut);
+    const Point along = edge.stretch(direction_of(tip + cut + 90)) * (cut / kDegreesPerRadian);
+    const Point side_handle = mix(side, edge.at(tip), kSectorCornerHandle);
+    const Point edge_handle = meeting - along * kSectorCornerHandle;
+    to_edge ? path.cubic_to(side_handle, edge_handle, meeting)
+            : path.cubic_to(edge_handle, side_handle, side);
   };
   const Point first = mix(outer.at(start), inner.at(start), out.across);
   path.move_to(first);
-  corner(first, outer.at(start), outer.at(start + out.degrees));
+  corner(outer, first, start, out.degrees, true);
   outer.trace(path, start + out.degrees, end - out.degrees);
-  corner(outer.at(end - out.degrees), outer.at(end), mix(outer.at(end), inner.at(end), out.across));
+  corner(outer, mix(outer.at(end), inner.at(end), out.across), end, -out.degrees, false);
   const Point inner_end = mix(inner.at(end), outer.at(end), in.across);
   path.line_to(inner_end);
   if (inner.mean_radius() > 0) {
-    corner(inner_end, inner.at(end), inner.at(end - in.degrees));
+    corner(inner, inner_end, end, -in.degrees, true);
     inner.trace(path, start + in.degrees, end - in.degrees, true);
-    corner(inner.at(start + in.degrees), inner.at(start),
-           mix(inner.at(start), outer.at(start), in.across));
+    corner(inner, mix(inner.at(start), outer.at(start), in.across), start, in.degrees, false);
   }
   path.close();
 }

@@ -67,7 +67,7 @@ std::optional<Paint> decode_paint(const Message& background, Node& node) {
   std::optional<Paint> paint;
   if (background.has(3)) paint = paint_of(decode_linear(background[3]));
   if (const Message angular = background[4]; background.has(4)) {
-    paint = paint_of(decode_round(GradientKind::Angular, angular, {1, angular.number(4)}, 5));
+    paint = paint_of(decode_round(GradientKind::Angular, angular, {angular.number(4), 1}, 5));
   }
   if (const Message radial = background[5]; background.has(5)) {
     const Size radii{radial.number(4), radial.number(5)};

@@ -48,6 +48,8 @@ void decode_paths(const Message& source, Node& node) {
   apply_enum(source.integer(3), 0, std::array{LineCap::Butt, LineCap::Round, LineCap::Square},
              node.style.stroke.style.cap);
   const bool is_progress = node.meter && node.meter->kind == MeterKind::Vector;
+  // DesignCompose casts shadows from the filled area alone.
+  if (geometry.regions.empty()) node.style.shadows.clear();
   if (!is_progress && !geometry.regions.empty()) return;
   for (const Message& path : source.all(2)) {
     (is_progress ? geometry.centre_lines : geometry.stroke_outlines).push_back(decode_path(path));

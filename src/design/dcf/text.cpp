@@ -42,6 +42,9 @@ void apply_line_height(const Message& source, LineHeight& height) {
 void apply_text_style(const Message& style, Node& node) {
   if (!node.text) return;
   Text& text = *node.text;
+  // A text fills its layout box, even a rotated one, and is cut to it.
+  node.layout.drawn_width = node.layout.drawn_height = std::nullopt;
+  node.style.clips = true;
   Paints paints = decode_paints({style[45]}, node);
   if (paints.empty()) paints = decode_paints({style[1]}, node);
   if (!paints.empty()) node.style.fills = std::move(paints);
@@ -66,6 +69,10 @@ void apply_text_content(const Message& data, Node& node) {
     apply_font(source[2], {.letter_spacing = 7, .decoration = 8, .features = 10}, run.style);
     text.content.value += source.text(1);
     text.runs.push_back(std::move(run));
+  }
+  // The line height follows the view's font size, whatever those of the runs are.
+  if (!text.runs.empty() && text.line_height.unit == LineHeight::Unit::FontSizes) {
+    text.line_height = {LineHeight::Unit::Points, text.line_height.value * text.style.size.value};
   }
 }
 

@@ -12,9 +12,15 @@ void apply_style(const Message& view_style, Node& node) {
   apply_behavior(view_style[2], node);
 }
 
+/// DesignCompose takes an override's item spacing even if it is 0, which it is unless it changed.
+void take_item_spacing(const Message& change, Node& node) {
+  if (change.has(1)) node.layout.gap = static_cast<float>(change[1][1][3].integer(1));
+}
+
 Overrides::Change decode_change(const Message& source) {
   return [source](Node& node) {
     apply_style(source[1], node);
+    take_item_spacing(source, node);
     apply_text_content(source[5], node);
   };
 }
@@ -59,6 +65,9 @@ Node decode_subtree(const Message& view, Point parent_corner, int depth, NodeBud
   const Point corner{box.number(1), box.number(2)};
   node.designed_box = Rect::of({box.number(3), box.number(4)}, corner - parent_corner);
   if (view.has(4)) node.component = decode_component(view[4]);
+  for (const Message& entry : view[4].all(5)) {
+    if (entry.text(1) == view[4].text(3)) take_item_spacing(entry[2], node);
+  }
   node.variant_changes = decode_variant_changes(view.all(5));
   for (const Message& entry : view.all(12)) node.modes.emplace(entry.text(1), entry.text(2));
   if (node.text) return node;

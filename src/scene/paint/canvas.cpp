@@ -1,6 +1,7 @@
 #include "scene/paint/canvas.h"
 
 #include "base/overloaded.h"
+#include "scene/paint/outline.h"
 
 namespace steadylight::scene {
 
@@ -23,7 +24,7 @@ bool translate(Shape& shape, Point by) {
 }
 
 void Canvas::fill(const Shape& shape, const design::Paints& paints) {
-  add(shape, paints, pose.paint_box, std::nullopt);
+  add(shape, paints, {pose.paint_box}, std::nullopt);
 }
 
 void Canvas::stroke(const Shape& shape, const std::optional<StrokeStyle>& style) {
@@ -31,7 +32,8 @@ void Canvas::stroke(const Shape& shape, const std::optional<StrokeStyle>& style)
   Rect box = pose.paint_box;
   box.right = std::max(box.right, box.left + node.look.stroke_width);
   box.bottom = std::max(box.bottom, box.top + node.look.stroke_width);
-  add(shape, node.look.strokes, box, style);
+  add(shape, node.look.strokes, {box, node.look.stroke_width * outer_share(source.style.stroke)},
+      style);
 }
 
 StrokeStyle Canvas::stroke_style(float factor) const {
@@ -79,22 +81,22 @@ float Canvas::shadow_sigma(const design::Shadow& shadow) const {
   return shadow.sigma + tree.document().habits().extra_shadow_sigma / tree.output_scale();
 }
 
-void Canvas::add(const Shape& shape, const design::Paints& paints, const Rect& box,
+void Canvas::add(const Shape& shape, const design::Paints& paints, const Area& area,
                  const std::optional<StrokeStyle>& style) {
   for (const design::Paint& paint : paints) {
     const bool blends = paint.blend != BlendMode::Normal;
     if (blends) drawing.open({.blend = paint.blend});
-    drawing.add(displaylist::Draw{shape, paint_for(paint, box), style});
+    drawing.add(displaylist::Draw{shape, paint_for(paint, area), style});
     if (blends) drawing.close();
   }
 }
 
-displaylist::Paint Canvas::paint_for(const design::Paint& paint, const Rect& box) {
+displaylist::Paint Canvas::paint_for(const design::Paint& paint, const Area& area) {
   if (const auto* gradient = std::get_if<design::GradientPaint>(&paint.source)) {
-    return gradient_for(*gradient, box, paint.opacity);
+    return gradient_for(*gradient, area.box, paint.opacity);
   }
   if (const auto* image = std::get_if<design::ImagePaint>(&paint.source)) {
-    return image_for(*image, box, paint.opacity);
+    return image_for(*image, area, paint.opacity);
   }
   return tree.resolve(node, std::get<design::Bound<Color>>(paint.source)).faded(paint.opacity);
 }
@@ -113,7 +115,7 @@ displaylist::Paint Canvas::gradient_for(const design::GradientPaint& gradient, c
       .mixes_premultiplied = tree.document().habits().mixes_gradients_premultiplied};
 }
 
-displaylist::Paint Canvas::image_for(const design::ImagePaint& image, const Rect& box,
+displaylist::Paint Canvas::image_for(const design::ImagePaint& image, const Area& area,
                                      float opacity) {
   std::shared_ptr<const Pixmap> pixels;
   const ImageSource* given = image.key.empty() ? node.setting(&NodeSettings::image) : nullptr;
@@ -124,12 +126,14 @@ displaylist::Paint Canvas::image_for(const design::ImagePaint& image, const Rect
   }
   if (!pixels || pixels->pixels.empty()) return Color{};
 
+  const Rect& box = area.box;
   const Size size{static_cast<float>(pixels->width), static_cast<float>(pixels->height)};
   const Transform placement = image.placement(size, box.size());
-  // The edge of an image that covers the box must not fade.
+  // The edge of an image that covers all that is drawn must not fade.
   const Rect covered = placement.map_bounds(Rect::of(size)).grown(0.01F);
   const bool is_upright = placement.b * placement.a == 0 && placement.c * placement.d == 0;
-  const bool covers = is_upright && covered.united(Rect::of(box.size())) == covered;
+  const bool covers =
+      is_upright && covered.united(Rect::of(box.size()).grown(area.overhang)) == covered;
   using displaylist::ImageEdge;
   const ImageEdge edge = image.fit == design::ImageFit::Tile
                              ? ImageEdge::Repeat

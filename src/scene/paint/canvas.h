@@ -44,16 +44,22 @@ class Canvas {
   LiveTree& tree;
   LiveNode& node;
   const design::Node& source;
-  const Pose pose;
+  Pose pose;
   Drawing& drawing;
 
  private:
-  void add(const Shape& shape, const design::Paints& paints, const Rect& box,
+  /// What a paint is laid over, and how far beyond that it is drawn.
+  struct Area {
+    Rect box;
+    float overhang = 0;
+  };
+
+  void add(const Shape& shape, const design::Paints& paints, const Area& area,
            const std::optional<StrokeStyle>& style);
-  displaylist::Paint paint_for(const design::Paint& paint, const Rect& box);
+  displaylist::Paint paint_for(const design::Paint& paint, const Area& area);
   displaylist::Paint gradient_for(const design::GradientPaint& gradient, const Rect& box,
                                   float opacity);
-  displaylist::Paint image_for(const design::ImagePaint& image, const Rect& box, float opacity);
+  displaylist::Paint image_for(const design::ImagePaint& image, const Area& area, float opacity);
 };
 
 /// Moves any shape but a path, which is shared. Returns whether it did.

@@ -29,6 +29,15 @@ bool same_structure(const Drawing& old, const Drawing& next) {
 
 }  // namespace
 
+float shadow_reach(const Group& group) {
+  float reach = 0;
+  for (const displaylist::Shadow& shadow : group.shadows) {
+    if (!shadow.inner)
+      reach = std::max(reach, length(shadow.offset) + kSigmasOfReach * shadow.sigma);
+  }
+  return reach;
+}
+
 void Drawing::restart(Group top) {
   entries.clear();
   children.reset();
@@ -59,16 +68,10 @@ Draw* Drawing::only_draw() {
 }
 
 Rect Drawing::outside_of(std::size_t group, Rect inside) const {
-  constexpr float kSigmasOfReach = 3;
   while (!inside.empty()) {
     const auto& applied = std::get<Group>(entries[group].item);
     if (!applied.visible) break;
-    float reach = 0;
-    for (const displaylist::Shadow& shadow : applied.shadows) {
-      if (!shadow.inner)
-        reach = std::max(reach, length(shadow.offset) + kSigmasOfReach * shadow.sigma);
-    }
-    inside = inside.grown(reach + kSigmasOfReach * applied.blur_sigma);
+    inside = inside.grown(shadow_reach(applied) + kSigmasOfReach * applied.blur_sigma);
     if (applied.clip && !applied.clip->inverted) {
       inside = inside.intersected(bounds_of(applied.clip->shape));
       if (inside.empty()) break;

@@ -10,6 +10,12 @@
 
 namespace steadylight::scene {
 
+/// A blur spreads no further than this many standard deviations.
+inline constexpr float kSigmasOfReach = 3;
+
+/// How far beyond its content the group's shadows fall.
+float shadow_reach(const displaylist::Group& group);
+
 /// The display list items of one node, parents first. The first is the one that its parent holds.
 class Drawing {
  public:

@@ -39,12 +39,10 @@ void sweep_arc(float start, float sweep, Pose& pose) {
 }
 
 /// A designed bar grows within its parent, not within its own box.
-void grow_designed_bar(const LiveNode& node, const design::Meter& meter, Size track, float share,
-                       Pose& pose) {
+void grow_designed_bar(const design::Meter& meter, Size track, float share, Pose& pose) {
   const float length = std::lerp(meter.start, meter.vertical ? track.height : track.width, share);
   if (meter.vertical) {
-    const float top = node.look.placement.ty - node.source->transform.ty;
-    pose.body.bottom = track.height - top;
+    pose.body.bottom = track.height - pose.placement.ty;
     pose.body.top = pose.body.bottom - length;
   } else {
     pose.body.right = length;
@@ -69,8 +67,7 @@ void apply_designed(const LiveNode& node, const design::Meter& meter, float valu
       pose.arc.corner_radius = meter.corner_radius;
       break;
     case design::MeterKind::Bar:
-      if (has_shape(node, design::ShapeKind::Box))
-        grow_designed_bar(node, meter, track, share, pose);
+      if (has_shape(node, design::ShapeKind::Box)) grow_designed_bar(meter, track, share, pose);
       break;
     case design::MeterKind::Marker:
       move_marker(track, meter.vertical, share, pose);

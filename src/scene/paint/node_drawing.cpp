@@ -112,6 +112,16 @@ void draw_part(Canvas& canvas, void (*draw)(Canvas&)) {
   canvas.drawing.close();
 }
 
+/// The clip leaves room for the text's stroke and shadows.
+void clip_overflowing_text(Canvas& canvas) {
+  const Rect box = Rect::of(canvas.node.drawn_size());
+  const Rect allowed = box.grown(1);
+  Group& top = canvas.drawing.top();
+  if (top.clip || allowed.united(canvas.node.text->extent()) == allowed) return;
+  const float stroke = canvas.has_stroke() ? canvas.node.look.stroke_width : 0;
+  top.clip = Clip{box.grown(stroke + shadow_reach(top))};
+}
+
 /// One paint needs no layer to be faded.
 void fold_opacity(Canvas& canvas) {
   Group& top = canvas.drawing.top();
@@ -143,6 +153,7 @@ void draw_node(Canvas& canvas) {
   if (!clips) draw_part(canvas, draw_stroke);
   add_children(canvas, clips);
   if (clips) draw_part(canvas, draw_stroke);
+  if (clips && node.text) clip_overflowing_text(canvas);
   fold_opacity(canvas);
 }
 

@@ -49,11 +49,22 @@ std::array<float, 4> fitted_radii(const Rect& box, std::array<float, 4> radii) {
 
 }  // namespace
 
+bool is_whole_ellipse(const Arc& arc) {
+  return arc.inner_ratio == 0 && std::abs(arc.sweep) >= 360;
+}
+
+bool is_curve(const Canvas& canvas) {
+  return canvas.source.geometry.kind == design::ShapeKind::Ellipse &&
+         canvas.pose.arc.inner_ratio >= 1;
+}
+
 bool uses_stored_paths(const Canvas& canvas) {
   const design::Geometry& geometry = canvas.source.geometry;
   if (geometry.kind != design::ShapeKind::Ellipse)
     return geometry.kind == design::ShapeKind::Vector;
-  const bool is_whole = geometry.arc.inner_ratio == 0 && std::abs(geometry.arc.sweep) >= 360;
+  const bool follows_layout = !canvas.tree.document().habits().keeps_path_size ||
+                              canvas.node.drawn_size() == canvas.source.size;
+  const bool is_whole = follows_layout && is_whole_ellipse(geometry.arc);
   const bool has_paths = !geometry.regions.empty() || !geometry.stroke_outlines.empty();
   return has_paths && !is_whole && !canvas.pose.builds_arc && canvas.pose.arc == geometry.arc;
 }
@@ -89,10 +100,36 @@ Shape grown_box(const Rect& box, const std::array<float, 4>& radii,
   for (std::size_t i = 0; i < sides.size(); ++i) {
     const float first = sides[i];
     const float second = sides[(i + 1) % sides.size()];
-    const float growth = std::abs(first) > std::abs(second) ? first : second;
+    // Between sides of two weights the thinner counts, unless it has none.
+    const float growth = first == 0 || second == 0 ? first + second : std::min(first, second);
     if (grown.radii[i] > 0) grown.radii[i] = std::max(grown.radii[i] + growth, 0.0F);
   }
   return grown;
+}
+
+void append_shrunk_box(const Rect& box, const std::array<float, 4>& radii,
+                       const design::Sides<float>& by, Path& path) {
+  const Rect rect = grown_rect(box, {-by.left, -by.top, -by.right, -by.bottom});
+  const std::array<float, 4> fitting = fitted_radii(box, radii);
+  const std::array<Point, 4> tips{{{rect.left, rect.top},
+                                   {rect.right, rect.top},
+                                   {rect.right, rect.bottom},
+                                   {rect.left, rect.bottom}}};
+  const std::array<Point, 4> insets{
+      {{by.left, by.top}, {by.right, by.top}, {by.right, by.bottom}, {by.left, by.bottom}}};
+  for (std::size_t i = 0; i < tips.size(); ++i) {
+    constexpr float kQuarterHandle = 0.5522848F;
+    const Point inward = rect.centre() - tips[i];
+    const auto cut = [&](float inset, float towards) {
+      return std::copysign(std::clamp(fitting[i] - inset, 0.0F, 2 * std::abs(towards)), towards);
+    };
+    Point from = tips[i] + Point{0, cut(insets[i].y, inward.y)};
+    Point to = tips[i] + Point{cut(insets[i].x, inward.x), 0};
+    if (i % 2 == 1) std::swap(from, to);
+    i == 0 ? path.move_to(from) : path.line_to(from);
+    path.cubic_to(mix(from, tips[i], kQuarterHandle), mix(to, tips[i], kQuarterHandle), to);
+  }
+  path.close();
 }
 
 std::optional<Shape> grown_shape(const Shape& shape, const design::Sides<float>& by) {
@@ -100,7 +137,7 @@ std::optional<Shape> grown_shape(const Shape& shape, const design::Sides<float>&
   if (const auto* box = std::get_if<RoundedRect>(&shape))
     return grown_box(box->rect, box->radii, by);
   const auto* arc = std::get_if<Arc>(&shape);
-  if (!arc || arc->inner_ratio > 0 || std::abs(arc->sweep) < 360) return std::nullopt;
+  if (!arc || !is_whole_ellipse(*arc)) return std::nullopt;
   return Arc{.oval = grown_rect(arc->oval, by), .start = arc->start, .sweep = arc->sweep};
 }
 

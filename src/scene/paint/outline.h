@@ -5,6 +5,11 @@
 // The geometry of a frame or shape, in its own space.
 namespace steadylight::scene {
 
+bool is_whole_ellipse(const Arc& arc);
+
+/// Whether the node is an arc of no thickness, which has a stroke and no area.
+bool is_curve(const Canvas& canvas);
+
 /// Whether the node is drawn from its stored paths.
 bool uses_stored_paths(const Canvas& canvas);
 
@@ -19,6 +24,10 @@ Shape outline_of(Canvas& canvas);
 
 /// A box whose sides are moved out, or in, by these lengths. Square corners stay square.
 Shape grown_box(const Rect& box, const std::array<float, 4>& radii, const design::Sides<float>& by);
+
+/// The inner edge of a box's stroke. Its corners are oval between sides of two weights.
+void append_shrunk_box(const Rect& box, const std::array<float, 4>& radii,
+                       const design::Sides<float>& by, Path& path);
 
 /// A box or whole ellipse, larger all round. Empty for other shapes.
 std::optional<Shape> grown_shape(const Shape& shape, const design::Sides<float>& by);

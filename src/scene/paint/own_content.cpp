@@ -47,6 +47,11 @@ void draw_text(Canvas& canvas) {
     return;
   }
   const auto spans = node.text->place(canvas.tree, node, size);
+  const Rect lines_box = node.text->extent();
+  if (canvas.tree.document().habits().paints_span_lines) {
+    canvas.pose.paint_box.top = lines_box.top;
+    canvas.pose.paint_box.bottom = lines_box.bottom;
+  }
   const std::optional<design::Paints> no_fills;
   for (std::size_t i = 0; i < spans.size(); ++i) {
     const design::TextRun* run = node.text->has_runs() ? &text.runs[i] : nullptr;
@@ -57,11 +62,6 @@ void draw_text(Canvas& canvas) {
     for (const Rect& line : spans[i].decorations) append_shape(line, lines);
     draw_lettering(canvas, canvas.shared_path(FillRule::NonZero), fills);
   }
-}
-
-bool is_curve(const Canvas& canvas) {
-  return canvas.source.geometry.kind == design::ShapeKind::Ellipse &&
-         canvas.pose.arc.inner_ratio >= 1;
 }
 
 void draw_fills(Canvas& canvas) {
@@ -91,15 +91,14 @@ void stroke_box(Canvas& canvas) {
   }
   Path& ring = canvas.new_path();
   append_shape(grown_box(box, radii, stroke_sides(canvas, outer)), ring);
-  append_shape(grown_box(box, radii, stroke_sides(canvas, outer - 1)), ring);
+  append_shrunk_box(box, radii, stroke_sides(canvas, 1 - outer), ring);
   canvas.stroke(canvas.shared_path(FillRule::EvenOdd), std::nullopt);
 }
 
 void stroke_ellipse(Canvas& canvas) {
   Arc arc = std::get<Arc>(outline_of(canvas));
   const float width = canvas.node.look.stroke_width;
-  const bool is_whole = arc.inner_ratio == 0 && std::abs(arc.sweep) >= 360 &&
-                        !canvas.pose.builds_arc &&
+  const bool is_whole = is_whole_ellipse(arc) && !canvas.pose.builds_arc &&
                         std::min(arc.oval.width(), arc.oval.height()) > 2 * width;
   if (!is_whole && !is_curve(canvas)) return stroke_outline(canvas, arc);
   arc.oval = arc.oval.grown(width * (outer_share(canvas.source.style.stroke) - 0.5F));

@@ -14,8 +14,7 @@ using displaylist::Draw;
 bool is_cast_by_content(const Canvas& canvas, const design::Shadow& shadow) {
   if (shadow.cast_by_content || canvas.source.text) return true;
   if (uses_stored_paths(canvas)) return canvas.source.geometry.regions.empty();
-  return canvas.source.geometry.kind == design::ShapeKind::Ellipse &&
-         canvas.pose.arc.inner_ratio >= 1;
+  return is_curve(canvas);
 }
 
 bool is_opaque(const design::Paints& paints) {
@@ -39,47 +38,60 @@ Caster caster_of(Canvas& canvas, const Shape& outline, float spread) {
   return {outline, canvas.node.look.stroke_width * share + spread};
 }
 
-void draw_outer(Canvas& canvas, const Shape& outline, const design::Shadow& shadow, Color color) {
-  const Caster caster = caster_of(canvas, outline, shadow.spread);
-  const Shape cast = canvas.moved(caster.shape, Transform::translate(shadow.offset));
-  const bool has_rim = caster.rim > 0;
-  displaylist::Group group{.opacity = has_rim ? color.a : 1,
-                           .blur_sigma = canvas.shadow_sigma(shadow)};
+Caster cast_by(Canvas& canvas, const Shape& outline, float spread, Point offset) {
+  Caster caster = caster_of(canvas, outline, spread);
+  caster.shape = canvas.moved(caster.shape, Transform::translate(offset));
+  return caster;
+}
+
+/// Opens a group that shows only what lies within the caster, or outside it.
+void open_cut(Drawing& drawing, const Caster& caster, bool outside, const Rect& extent) {
+  if (caster.rim == 0) return drawing.open({.clip = Clip{caster.shape, outside}});
+  const auto shade = [](bool shown) { return shown ? Color{1, 1, 1, 1} : Color{0, 0, 0, 1}; };
+  drawing.open({.mask = displaylist::MaskMode::Luminance});
+  drawing.open({});
+  drawing.add(Draw{extent, shade(outside)});
+  drawing.add(Draw{caster.shape, shade(!outside)});
+  drawing.add(Draw{caster.shape, shade(outside != (caster.rim > 0)),
+                   StrokeStyle{.width = 2 * std::abs(caster.rim)}});
+  drawing.close();
+}
+
+void draw_shadow(Canvas& canvas, const design::Shadow& shadow) {
+  const Shape outline = outline_of(canvas);
+  const Caster edge = caster_of(canvas, outline, 0);
+  const Caster cast =
+      cast_by(canvas, outline, shadow.inner ? -shadow.spread : shadow.spread, shadow.offset);
+  const Color color = canvas.tree.resolve(canvas.node, shadow.color);
+  const float sigma = canvas.shadow_sigma(shadow);
+  const float spikes = StrokeStyle{}.miter_limit * std::max(edge.rim, cast.rim);
+  const Rect extent = bounds_of(edge.shape)
+                          .united(bounds_of(cast.shape))
+                          .grown(spikes + kSigmasOfReach * sigma + 1);
   const Look& look = canvas.node.look;
   const bool is_covered =
       is_opaque(look.fills) && (look.strokes.empty() || is_opaque(look.strokes));
-  if (!shadow.shows_through && !is_covered)
-    group.clip = Clip{caster_of(canvas, outline, 0).shape, true};
-  if (has_rim) color.a = 1;
-  canvas.drawing.open(std::move(group));
-  canvas.drawing.add(Draw{cast, color});
-  if (has_rim) canvas.drawing.add(Draw{cast, color, StrokeStyle{.width = 2 * caster.rim}});
-  canvas.drawing.close();
-}
+  const bool is_cut = shadow.inner || !(shadow.shows_through || is_covered);
 
-void draw_inner(Canvas& canvas, const Shape& outline, const design::Shadow& shadow, Color color) {
-  const float sigma = canvas.shadow_sigma(shadow);
-  const Shape edge = caster_of(canvas, outline, 0).shape;
-  const Caster caster = caster_of(canvas, outline, -shadow.spread);
-  const Shape hole = canvas.moved(caster.shape, Transform::translate(shadow.offset));
-  const bool has_rim = caster.rim < 0;
   Drawing& drawing = canvas.drawing;
-  drawing.open({.clip = Clip{edge}, .opacity = has_rim ? color.a : 1, .blur_sigma = sigma});
-  if (has_rim) color.a = 1;
-  drawing.open({.clip = Clip{hole, true}});
-  drawing.add(Draw{bounds_of(edge).grown(3 * sigma + 1), color});
-  drawing.close();
-  if (has_rim) drawing.add(Draw{hole, color, StrokeStyle{.width = -2 * caster.rim}});
-  drawing.close();
+  if (is_cut) open_cut(drawing, edge, !shadow.inner, extent);
+  if (sigma > 0) drawing.open({.blur_sigma = sigma});
+  if (shadow.inner || cast.rim != 0) {
+    open_cut(drawing, cast, shadow.inner, extent);
+    drawing.add(Draw{extent, color});
+    drawing.close();
+  } else {
+    drawing.add(Draw{cast.shape, color});
+  }
+  if (sigma > 0) drawing.close();
+  if (is_cut) drawing.close();
 }
 
 }  // namespace
 
 void draw_shape_shadows(Canvas& canvas, bool inner) {
   for (const design::Shadow& shadow : canvas.source.style.shadows) {
-    if (shadow.inner != inner || is_cast_by_content(canvas, shadow)) continue;
-    const Color color = canvas.tree.resolve(canvas.node, shadow.color);
-    (inner ? draw_inner : draw_outer)(canvas, outline_of(canvas), shadow, color);
+    if (shadow.inner == inner && !is_cast_by_content(canvas, shadow)) draw_shadow(canvas, shadow);
   }
 }
 

@@ -59,17 +59,17 @@ bool TextBlock::update(LiveTree& tree, LiveNode& node) {
   const float pixel_grid = tree.document().habits().rounds_glyph_advances ? tree.output_scale() : 0;
 
   const std::size_t count = has_runs_ ? text.runs.size() : 1;
-  bool restyled = text_ != &text || pixel_grid_ != pixel_grid || faces_.size() != count;
+  bool restyled =
+      std::exchange(text_, &text) != &text || pixel_grid_ != pixel_grid || faces_.size() != count;
   faces_.resize(count);
   for (std::size_t i = 0; i < count; ++i) {
-    const design::TextStyle& style = has_runs_ ? text.runs[i].style : text.style;
+    const design::TextStyle& style = style_of(i);
     const Face face{
         node.restyled(&StyleOverrides::font_size).value_or(tree.resolve(node, style.size)),
         node.restyled(&StyleOverrides::font_weight).value_or(tree.resolve(node, style.weight))};
     restyled |= std::exchange(faces_[i], face) != face;
     as_designed_ &= face == Face{style.size.value, style.weight.value};
   }
-  text_ = &text;
   pixel_grid_ = pixel_grid;
   if (!restyled && content == content_) return false;
   content_ = content;
@@ -83,7 +83,7 @@ bool TextBlock::set_styles(LiveTree& tree, LiveNode& node) {
   std::vector<assets::TextSpan> spans;
   std::size_t end = 0;
   for (std::size_t i = 0; i < faces_.size(); ++i) {
-    const design::TextStyle& style = has_runs_ ? text_->runs[i].style : text_->style;
+    const design::TextStyle& style = style_of(i);
     const auto font = tree.resources.fonts->find(font_query(style, faces_[i].weight));
     if (!font) {
       tree.report(node, ProblemKind::MissingFont, font.error().message);
@@ -143,11 +143,15 @@ std::span<const assets::PlacedSpan> TextBlock::place(LiveTree& tree, LiveNode& n
   const Size limit{is_limited ? box.width + kWrapSlack : assets::kUnlimited, box.height + 0.5F};
   const assets::TextMetrics metrics = paragraph_.place(limit, box.width, placed_);
 
-  float spare = box.height - metrics.size.height;
-  if (tree.document().habits().trims_line_height) spare = std::max(spare, 0.0F);
-  const float shift = spare * share_above(text_->vertical_align);
-  for (assets::PlacedSpan& span : placed_) {
-    for (Glyph& glyph : span.glyphs.glyphs) glyph.position.y += shift;
+  const design::Habits& habits = tree.document().habits();
+  const float spare = box.height - metrics.size.height;
+  const float shift = (habits.trims_line_height ? std::max(spare, 0.0F) : spare) *
+                      share_above(text_->vertical_align);
+  extent_ = Rect::of(metrics.size, {0, shift});
+  for (std::size_t i = 0; i < placed_.size(); ++i) {
+    assets::PlacedSpan& span = placed_[i];
+    const Point move{habits.centres_letter_spacing ? style_of(i).letter_spacing / 2 : 0, shift};
+    for (Glyph& glyph : span.glyphs.glyphs) glyph.position = glyph.position + move;
     for (Rect& line : span.decorations) line = Rect::of(line.size(), {line.left, line.top + shift});
   }
   return placed_;

@@ -28,6 +28,9 @@ class TextBlock {
   /// In the node's space. Nothing if a font is missing.
   std::span<const assets::PlacedSpan> place(LiveTree& tree, LiveNode& node, Size box);
 
+  /// Of the lines, as of the last place(). It starts at the left, however they are aligned.
+  Rect extent() const { return extent_; }
+
  private:
   /// What variables and overrides make of one style.
   struct Face {
@@ -37,6 +40,9 @@ class TextBlock {
     bool operator==(const Face&) const = default;
   };
 
+  const design::TextStyle& style_of(std::size_t span) const {
+    return has_runs_ ? text_->runs[span].style : text_->style;
+  }
   bool shape(LiveTree& tree, LiveNode& node);
   bool set_styles(LiveTree& tree, LiveNode& node);
 
@@ -52,6 +58,7 @@ class TextBlock {
   bool shaped_ = false;
   bool has_fonts_ = false;
   std::vector<assets::PlacedSpan> placed_;
+  Rect extent_;
   /// The box for which `placed_` holds.
   std::optional<Size> placed_in_;
 };
