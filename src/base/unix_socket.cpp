@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstdlib>
 #include <cstring>
 
 #include "base/check.h"
@@ -76,6 +77,12 @@ std::vector<OwnedFd> take_fds(msghdr& message) {
 }
 
 }  // namespace
+
+std::string runtime_socket_path(std::string_view name) {
+  const char* folder = std::getenv("XDG_RUNTIME_DIR");
+  if (folder && *folder) return fmt::format("{}/{}.sock", folder, name);
+  return fmt::format("/tmp/{}-{}.sock", name, ::geteuid());
+}
 
 Result<std::pair<OwnedFd, OwnedFd>> make_packet_pair() {
   std::array<int, 2> ends{};

@@ -26,6 +26,9 @@ struct Received {
   std::vector<OwnedFd> fds;
 };
 
+/// $XDG_RUNTIME_DIR/NAME.sock, or else /tmp/NAME-UID.sock.
+std::string runtime_socket_path(std::string_view name);
+
 Result<std::pair<OwnedFd, OwnedFd>> make_packet_pair();
 
 /// Replaces a socket file that a dead process left. Fails if the path is in use or is no socket.

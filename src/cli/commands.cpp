@@ -9,6 +9,7 @@ Command program() {
               render_command(),
               inspect_command(),
               frames_command(),
+              buffers_command(),
           }};
 }
 

@@ -8,6 +8,7 @@ namespace steadylight::cli {
 Command program();
 
 Command frames_command();
+Command buffers_command();
 Command inspect_command();
 Command render_command();
 

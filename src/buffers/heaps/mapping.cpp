@@ -4,6 +4,7 @@
 
 #include <cerrno>
 
+#include "buffers/outcome.h"
 #include "steadylight/buffers/buffer.h"
 
 namespace steadylight::buffers {
@@ -13,9 +14,7 @@ Outcome<Mapping> Mapping::map(const Buffer& buffer) {
     return refuse_with(Code::AccessDenied, "a secure buffer cannot be mapped");
   OwnedFd dma_buf;
   if (buffer.kind == MemoryKind::DmaBuf) {
-    Result<OwnedFd> copy = buffer.fd.duplicate();
-    if (!copy) return refuse_with(Code::NoMemory, copy.error().message);
-    dma_buf = std::move(*copy);
+    SL_TRY_ASSIGN(dma_buf, with_code(Code::NoMemory, buffer.fd.duplicate()));
   }
   const int protection = buffer.access == Access::ReadWrite ? PROT_READ | PROT_WRITE : PROT_READ;
   void* address = ::mmap(nullptr, buffer.size, protection, MAP_SHARED, buffer.fd.get(), 0);
