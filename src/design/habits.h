@@ -20,7 +20,7 @@ struct Habits {
   bool centres_letter_spacing = false;
   /// A text's gradients and images span the height of its lines instead of its box.
   bool paints_span_lines = false;
-  /// Added to each shadow's sigma, in pixels of the output.
+  /// Added to the sigma of each shadow that a shape casts, in pixels of the output.
   float extra_shadow_sigma = 0;
 };
 

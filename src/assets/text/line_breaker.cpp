@@ -111,7 +111,9 @@ class LineStack {
 
   /// False if the line, and so all after it, must be dropped.
   bool add(TextLine line) {
-    const LineExtent extent = extent_of(shaped_, line);
+    // DesignCompose gives every line the extent of the first.
+    const bool repeats = style_.trim == LineTrim::Leading && !lines_.empty();
+    const LineExtent extent = repeats ? last_ : extent_of(shaped_, line);
     line.baseline = extent.above(style_.trim);
     if (!lines_.empty()) {
       const bool is_spaced = line.passage->starts_paragraph && line.begin == line.passage->begin;

@@ -76,11 +76,6 @@ void Canvas::fade(displaylist::Paint& paint, float opacity) {
              paint);
 }
 
-float Canvas::shadow_sigma(const design::Shadow& shadow) const {
-  if (!(shadow.sigma > 0)) return 0;
-  return shadow.sigma + tree.document().habits().extra_shadow_sigma / tree.output_scale();
-}
-
 void Canvas::add(const Shape& shape, const design::Paints& paints, const Area& area,
                  const std::optional<StrokeStyle>& style) {
   for (const design::Paint& paint : paints) {

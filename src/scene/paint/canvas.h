@@ -39,7 +39,6 @@ class Canvas {
   Shape moved(const Shape& shape, const Transform& transform);
   /// Multiplies the paint's alpha.
   void fade(displaylist::Paint& paint, float opacity);
-  float shadow_sigma(const design::Shadow& shadow) const;
 
   LiveTree& tree;
   LiveNode& node;

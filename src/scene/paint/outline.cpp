@@ -117,7 +117,7 @@ void append_shrunk_box(const Rect& box, const std::array<float, 4>& radii,
                                    {rect.left, rect.bottom}}};
   const std::array<Point, 4> insets{
       {{by.left, by.top}, {by.right, by.top}, {by.right, by.bottom}, {by.left, by.bottom}}};
-  for (std::size_t i = 0; i < tips.size(); ++i) {
+  for (const std::size_t i : {0, 3, 2, 1}) {
     constexpr float kQuarterHandle = 0.5522848F;
     const Point inward = rect.centre() - tips[i];
     const auto cut = [&](float inset, float towards) {
@@ -125,7 +125,7 @@ void append_shrunk_box(const Rect& box, const std::array<float, 4>& radii,
     };
     Point from = tips[i] + Point{0, cut(insets[i].y, inward.y)};
     Point to = tips[i] + Point{cut(insets[i].x, inward.x), 0};
-    if (i % 2 == 1) std::swap(from, to);
+    if (i % 2 == 0) std::swap(from, to);
     i == 0 ? path.move_to(from) : path.line_to(from);
     path.cubic_to(mix(from, tips[i], kQuarterHandle), mix(to, tips[i], kQuarterHandle), to);
   }

@@ -25,7 +25,8 @@ Shape outline_of(Canvas& canvas);
 /// A box whose sides are moved out, or in, by these lengths. Square corners stay square.
 Shape grown_box(const Rect& box, const std::array<float, 4>& radii, const design::Sides<float>& by);
 
-/// The inner edge of a box's stroke. Its corners are oval between sides of two weights.
+/// The inner edge of a box's stroke, anticlockwise. Its corners are oval between sides of two
+/// weights.
 void append_shrunk_box(const Rect& box, const std::array<float, 4>& radii,
                        const design::Sides<float>& by, Path& path);
 

@@ -92,7 +92,7 @@ void stroke_box(Canvas& canvas) {
   Path& ring = canvas.new_path();
   append_shape(grown_box(box, radii, stroke_sides(canvas, outer)), ring);
   append_shrunk_box(box, radii, stroke_sides(canvas, 1 - outer), ring);
-  canvas.stroke(canvas.shared_path(FillRule::EvenOdd), std::nullopt);
+  canvas.stroke(canvas.shared_path(FillRule::NonZero), std::nullopt);
 }
 
 void stroke_ellipse(Canvas& canvas) {

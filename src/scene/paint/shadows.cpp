@@ -63,14 +63,17 @@ void draw_shadow(Canvas& canvas, const design::Shadow& shadow) {
   const Caster cast =
       cast_by(canvas, outline, shadow.inner ? -shadow.spread : shadow.spread, shadow.offset);
   const Color color = canvas.tree.resolve(canvas.node, shadow.color);
-  const float sigma = canvas.shadow_sigma(shadow);
+  const float extra =
+      canvas.tree.document().habits().extra_shadow_sigma / canvas.tree.output_scale();
+  const float sigma = shadow.sigma > 0 ? shadow.sigma + extra : 0;
   const float spikes = StrokeStyle{}.miter_limit * std::max(edge.rim, cast.rim);
   const Rect extent = bounds_of(edge.shape)
                           .united(bounds_of(cast.shape))
                           .grown(spikes + kSigmasOfReach * sigma + 1);
   const Look& look = canvas.node.look;
+  // The cut of a soft shadow cannot be seen under opaque paint.
   const bool is_covered =
-      is_opaque(look.fills) && (look.strokes.empty() || is_opaque(look.strokes));
+      sigma > 0 && is_opaque(look.fills) && (look.strokes.empty() || is_opaque(look.strokes));
   const bool is_cut = shadow.inner || !(shadow.shows_through || is_covered);
 
   Drawing& drawing = canvas.drawing;
@@ -101,7 +104,7 @@ std::vector<displaylist::Shadow> content_shadows(Canvas& canvas) {
     if (!is_cast_by_content(canvas, shadow)) continue;
     shadows.push_back({.color = canvas.tree.resolve(canvas.node, shadow.color),
                        .offset = shadow.offset,
-                       .sigma = canvas.shadow_sigma(shadow),
+                       .sigma = shadow.sigma,
                        .inner = shadow.inner});
   }
   return shadows;
