@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "present/log/columns.h"
 #include "rig.h"
+#include "steadylight/present/overlay.h"
 #include "support/program.h"
 
 namespace steadylight::present {
@@ -101,6 +102,32 @@ TEST(Frames, NamesThePlaceAndTheCauseOfABadLog) {
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err, HasSubstr(message));
   }
+}
+
+TEST(Overlay, ShowsDamageAndLateFramesAndLeavesTheBuffersAgeTrue) {
+  OutputSettings settings = small_virtual_output();
+  settings.displays[0] = {.width = 300, .height = 120};
+  Rig rig(settings);
+  Overlay overlay;
+  const std::array<PixelRect, 2> damage = {{{200, 60, 280, 110}, {270, 100, 400, 400}}};
+  for (int frame = 0; frame < 4; ++frame) {
+    const BackBuffer buffer = must(rig.chain.acquire());
+    overlay.erase(buffer);
+    if (buffer.age == 0) fill(buffer.pixels, {0, 0, 300, 120}, 7);
+    for (int y = 0; y < 120; ++y) {
+      const auto* row = reinterpret_cast<const std::uint32_t*>(buffer.pixels.row(y));
+      ASSERT_EQ(std::count(row, row + 300, 7), 300);
+    }
+    overlay.note_frame(8ms, 16ms, frame == 3);
+    overlay.paint(buffer, damage);
+    must(rig.chain.present({.buffer = buffer.index}));
+    rig.drain();
+  }
+  const Pixmap shown = rig.display.screenshot();
+  EXPECT_EQ(shown.at(279, 90), 0xffff00ff);
+  EXPECT_EQ(shown.at(239, 55), 0xffff4040);
+  EXPECT_EQ(shown.at(237, 55), 0xff40d060);
+  EXPECT_EQ(shown.at(260, 90), 0xff000007);
 }
 
 TEST(PacingExample, AKeyInjectsAGlitchThatRestartsTheSchedule) {

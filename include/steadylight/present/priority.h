@@ -4,8 +4,8 @@
 
 namespace steadylight::present {
 
-/// Puts the calling thread under SCHED_FIFO at `priority`, from 1 to 99. Threads and processes that
-/// it starts later do not inherit that.
-Result<> set_real_time_priority(int priority);
+/// Puts a thread, by default the calling one, under SCHED_FIFO at `priority`, from 1 to 99. Threads
+/// and processes that it starts later do not inherit that.
+Result<> set_real_time_priority(int priority, int thread_id = 0);
 
 }  // namespace steadylight::present
