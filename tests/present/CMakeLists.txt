@@ -1,4 +1,4 @@
-add_suite(present steadylight_present)
+add_suite(present steadylight_present steadylight_assets)
 pkg_check_modules(libdrm REQUIRED IMPORTED_TARGET libdrm)
 target_link_libraries(present_test PRIVATE PkgConfig::libdrm)
 add_dependencies(present_test steadylight pacing)

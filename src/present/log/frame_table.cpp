@@ -41,12 +41,12 @@ std::string_view without_padding(std::string_view cell) {
   return cell.substr(0, cell.find_last_not_of(kPadding) + 1);
 }
 
-void split_cells(std::string_view line, std::vector<std::string_view>& cells) {
+void split_cells(std::string_view line, char separator, std::vector<std::string_view>& cells) {
   cells.clear();
   bool quoted = false;
   std::size_t start = 0;
   for (std::size_t at = 0; at <= line.size() && cells.size() <= kMaxLogColumns; ++at) {
-    if (at == line.size() || (line[at] == ',' && !quoted)) {
+    if (at == line.size() || (line[at] == separator && !quoted)) {
       cells.push_back(without_padding(line.substr(start, at - start)));
       start = at + 1;
     } else if (line[at] == '"') {
@@ -78,15 +78,18 @@ class TableReader {
     }
     if (!find("CPUStartTime") || !find("MsUntilDisplayed")) {
       return fail(
-          "this is not the header of a frame log, which is UTF-8 text with commas between its "
-          "columns, among them CPUStartTime and MsUntilDisplayed");
+          "this is not the header of a frame log, which is UTF-8 text that starts with the names "
+          "of its columns, among them CPUStartTime and MsUntilDisplayed");
     }
     if (cells.size() > kMaxLogColumns) return fail("there are over {} columns", kMaxLogColumns);
-    for (std::size_t i = find("DamagedPixels").value_or(cells.size()) + 1; i < cells.size(); ++i) {
-      const bool known = std::any_of(used_.begin(), used_.end(), [&](const auto& used) {
-        return same_word(used.first, cells[i]);
-      });
-      if (known || !same_word(cells[i].substr(0, 2), "Ms")) continue;
+    const bool is_ours = find("DamagedPixels").has_value();
+    std::vector<std::string_view> known;
+    split_cells(kFrameLogColumns, ',', known);
+    for (std::size_t i = 0; i < cells.size() && is_ours; ++i) {
+      const auto same = [&](std::string_view name) { return same_word(name, cells[i]); };
+      if (!same_word(cells[i].substr(0, 2), "Ms") || std::any_of(known.begin(), known.end(), same))
+        continue;
+      known.push_back(cells[i]);
       used_.emplace_back(cells[i], i);
       stages_.emplace_back(cells[i]);
     }
@@ -158,12 +161,15 @@ double FrameTable::at(std::string_view name, std::size_t row) const {
 
 Result<std::vector<FrameTable>> read_frame_tables(std::string_view text, std::string_view path) {
   if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  const char line_end = text.find('\n') == std::string_view::npos ? '\r' : '\n';
+  const std::size_t first_separator = text.find_first_of(",;\t");
+  const char separator = first_separator == std::string_view::npos ? ',' : text[first_separator];
   TableReader reader;
   std::vector<std::string_view> cells;
   std::size_t header_cells = 0;
   for (std::size_t number = 1; !text.empty(); ++number) {
-    const std::size_t end = text.find('\n');
-    split_cells(text.substr(0, end), cells);
+    const std::size_t end = text.find(line_end);
+    split_cells(text.substr(0, end), separator, cells);
     text.remove_prefix(end == std::string_view::npos ? text.size() : end + 1);
     if (std::all_of(cells.begin(), cells.end(), [](auto cell) { return cell.empty(); })) continue;
     if (end == std::string_view::npos && cells.size() < header_cells) break;
