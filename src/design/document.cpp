@@ -52,6 +52,36 @@ std::string variant_name(const VariantProperties& properties) {
   return name;
 }
 
+/// A copy of the layer with this id, facing as it does in its view, as Figma exports it. `above`
+/// is what the ancestors of `node` do to it.
+std::optional<Node> cut_out(const Node& node, std::string_view id, Transform above) {
+  if (node.id != id) {
+    for (const Node& child : node.children) {
+      if (auto found = cut_out(child, id, above * node.transform)) return found;
+    }
+    return std::nullopt;
+  }
+  above.tx = above.ty = 0;
+  if (above == Transform()) return node;
+  const Size size = node.designed_box.size();
+  const Rect bounds = above.map_bounds(Rect::of(size));
+  Node turned{.layout = {.width = Length::points(bounds.width()),
+                         .height = Length::points(bounds.height()),
+                         .drawn_width = size.width,
+                         .drawn_height = size.height},
+              .size = size,
+              .designed_box = Rect::of(bounds.size()),
+              .transform = Transform::translate({-bounds.left, -bounds.top}) * above,
+              .children = {node}};
+  Layout& inner = turned.children.front().layout;
+  inner.absolute = true;
+  inner.inset = {.left = Length::points(0), .top = Length::points(0)};
+  inner.margin = {};
+  inner.width = Length::points(size.width);
+  inner.height = Length::points(size.height);
+  return turned;
+}
+
 }  // namespace
 
 struct Document::State {
@@ -70,6 +100,7 @@ struct Document::State {
   std::mutex mutex;
   std::unordered_map<const View*, Node> decoded;
   std::map<std::pair<const Node*, const Node*>, Node> swapped;
+  std::map<std::string, Node> cut_outs;
   std::unordered_map<const Node*, Origin> origins;
   int swapped_nodes = 0;
 
@@ -162,9 +193,10 @@ Result<const Node*> Document::inner_node(std::string_view id) const {
     names.push_back(listed.set_name.empty() ? listed.name : listed.set_name);
     if (!may_be_id || listed.nested) continue;
     SL_TRY_ASSIGN(const Node* root, view(listed));
-    const Node* found = nullptr;
-    for_each_node(*root, [&](const Node& node) { found = node.id == id ? &node : found; });
-    if (found) return found;
+    if (std::optional<Node> found = cut_out(*root, id, {})) {
+      const std::lock_guard lock(state_->mutex);
+      return &state_->cut_outs.emplace(id, std::move(*found)).first->second;
+    }
   }
   return fail("{}: no view is named '{}'{}", path(), id, nearest_name_hint(id, names));
 }

@@ -41,7 +41,7 @@ def _marks(scale: Scale) -> list[Json]:
         ticks[look] = ticks.get(look, "") + spoke(CENTRE, 260 if is_minor else 250, 271, angle)
         if not is_minor:
             number = str(scale.labels[label])
-            numbers.append(text(number, Box.about(polar(CENTRE, 214, angle), 72, 44), number,
+            numbers.append(text(number, Box.about(polar(CENTRE, 211, angle), 72, 44), number,
                                 scale.label_size, "red" if is_red else "ink-soft"))
     return [lines("ticks", WHOLE, path, solid(color), weight, "NONE")
             for (color, weight), path in ticks.items()] + numbers
@@ -64,13 +64,13 @@ def dial(name: str, centre: Point, scale: Scale, content: list[Json]) -> Json:
         layer("ELLIPSE", "face", WHOLE, outward({0.45: "face-centre", 1: "face-rim"}),
               **outline(downward({0: "bezel-lit", 0.9: "bezel-clear"}), 2)),
         ring("track", disc(SCALE_RADIUS), solid("line"), (START, end), rim),
+        ring(f"#{name}-arc", disc(SCALE_RADIUS), glow, (START, START + SWEEP * scale.sample), 0.6,
+             **meter("arcData", start=-START, end=-end, cornerRadius=0)),
     ]
     if scale.red_from < 1:
         layers.append(ring("red zone", disc(SCALE_RADIUS), solid("red"),
                            (START + SWEEP * scale.red_from, end), rim))
     layers += [
-        ring(f"#{name}-arc", disc(SCALE_RADIUS), glow, (START, START + SWEEP * scale.sample), 0.6,
-             **meter("arcData", start=-START, end=-end, cornerRadius=0)),
         *_marks(scale),
         _needle(f"#{name}-needle", scale.sample),
         layer("ELLIPSE", "hub", disc(HUB_RADIUS), downward({0: "hub-top", 1: "hub-bottom"}),
@@ -96,7 +96,7 @@ def gauge(name: str, symbol: str, ends: tuple[str, str], share: float, red_end: 
 
 
 def speed_dial(centre: Point) -> Json:
-    return dial("speed", centre, Scale(range(0, 241, 20), 4, 27, 112 / 240), [
+    return dial("speed", centre, Scale(range(0, 241, 20), 4, 26, 112 / 240), [
         text("#speed", Box(150, 200, 300, 170), "112", 136, "ink", 300, letterSpacing=-5, **DIGITS),
         text("#speed-unit", Box(220, 362, 160, 36), "km/h", 26, "ink-faint"),
         gauge("fuel", "low-fuel", ("E", "F"), 0.68, 0),

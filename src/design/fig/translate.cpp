@@ -12,7 +12,6 @@ constexpr auto kPlainFields = std::to_array<std::pair<std::string_view, std::str
     {"opacity", "opacity"},
     {"blendMode", "blendMode"},
     {"size", "size"},
-    {"backgroundColor", "backgroundColor"},
     {"mask", "isMask"},
     {"maskIsOutline", "isMaskOutline"},
     {"maskType", "maskType"},

@@ -33,7 +33,7 @@ void read_box(const Value& layer, const Value& parent, Node& node) {
 }
 
 /// A page has no size of its own: it is drawn as the box about its layers.
-Node build_page(const Value& page, Node node) {
+Node build_page(Node node) {
   Rect bounds = Rect::none();
   for (const Node& child : node.children) {
     if (child.visible.value) bounds = bounds.united(child.designed_box);
@@ -49,7 +49,6 @@ Node build_page(const Value& page, Node node) {
   node.designed_box = Rect::of(node.size);
   node.layout.width = Length::points(node.size.width);
   node.layout.height = Length::points(node.size.height);
-  node.style.fills = {Paint{Bound<Color>{read_color(page["backgroundColor"])}}};
   return node;
 }
 
@@ -87,7 +86,7 @@ Node build_node(const Value& layer, const Value& parent, std::vector<Node> child
   for (const Value& mode : layer["explicitVariableModes"].items) {
     node.modes.emplace(mode.key, mode.text);
   }
-  if (type == "CANVAS") return build_page(layer, std::move(node));
+  if (type == "CANVAS") return build_page(std::move(node));
 
   if (parent) {
     node.visible = {layer["visible"].flag(true), bound_id(layer["boundVariables"]["visible"])};

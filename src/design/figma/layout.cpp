@@ -80,6 +80,13 @@ bool is_in_flow(const Node& child) {
   return !child.layout.absolute && child.visible.value;
 }
 
+bool is_upright(const Node& node) {
+  const Size box = node.designed_box.size();
+  return std::abs(node.transform.b) + std::abs(node.transform.c) < 1e-4F &&
+         std::abs(box.width - node.size.width) < kSlack &&
+         std::abs(box.height - node.size.height) < kSlack;
+}
+
 void read_stack_rules(const Value& layer, Layout& layout) {
   layout.direction = layer["layoutMode"].text == "VERTICAL" ? Direction::Column : Direction::Row;
   layout.padding = {layer["paddingLeft"].number(), layer["paddingTop"].number(),
@@ -110,24 +117,40 @@ struct Line {
   int count = 0;
   float length = 0;
   float thickness = 0;
+  float thickness_unstretched = 0;
+  bool grows = false;
 };
 
 Line measure_line(const Node& stack, const Axis& main, const Axis& cross) {
   Line line;
   for (const Node& child : stack.children) {
     if (!is_in_flow(child)) continue;
+    const float thickness = cross.extent_of(child);
     line.length += main.extent_of(child) + (line.count++ > 0 ? stack.layout.gap : 0);
-    if (!child.layout.align_self) line.thickness = std::max(line.thickness, cross.extent_of(child));
+    line.thickness = std::max(line.thickness, thickness);
+    if (!child.layout.align_self) {
+      line.thickness_unstretched = std::max(line.thickness_unstretched, thickness);
+    }
+    line.grows = line.grows || child.layout.grow > 0;
   }
   return line;
 }
 
-/// Hugs, but never to another size than the stored one while the content is as designed.
-void hug(float content, const Axis& axis, Node& stack) {
-  const float excess = content + axis.padding_of(stack.layout) - stack.size.*axis.extent;
-  if (excess > kSlack && (stack.layout.*axis.most).is_auto()) return;
+bool overflows(const Node& node, const Axis& axis) {
+  const Line line = measure_line(node, axis, axis);
+  const bool is_main = (node.layout.direction == Direction::Row) == (&axis == &kAcross);
+  const float content = is_main ? line.length : line.thickness;
+  return content + axis.padding_of(node.layout) > axis.extent_of(node) + kSlack;
+}
+
+/// Hugs, but never to another size than the stored one while the content is as designed. Flexbox
+/// will find that content to be from `least` to `most`.
+void hug(float least, float most, const Axis& axis, Node& stack) {
+  const float room = axis.extent_of(stack) - axis.padding_of(stack.layout);
+  const Length stored = Length::points(axis.extent_of(stack));
+  if (most > room + kSlack && stack.layout.*axis.most != stored) return;
   stack.layout.*axis.size = {};
-  if (excess < -kSlack) stack.layout.*axis.least = Length::points(stack.size.*axis.extent);
+  if (least < room - kSlack) stack.layout.*axis.least = stored;
 }
 
 void shift_to_stored_place(float place, const Axis& axis, Node& child) {
@@ -139,8 +162,8 @@ void shift_to_stored_place(float place, const Axis& axis, Node& child) {
 /// is shifted by what remains, so that it starts on its stored place and still follows changes.
 void keep_stored_places(const Line& line, const Axis& main, const Axis& cross, Node& stack) {
   const Layout& layout = stack.layout;
-  const float spare = stack.size.*main.extent - main.padding_of(layout) - line.length;
-  const float room = stack.size.*cross.extent - cross.padding_of(layout);
+  const float spare = main.extent_of(stack) - main.padding_of(layout) - line.length;
+  const float room = cross.extent_of(stack) - cross.padding_of(layout);
   float place = layout.padding.*main.before;
   float gap = layout.gap;
   if (layout.justify_content == Distribute::Centre) place += spare / 2;
@@ -156,8 +179,13 @@ void keep_stored_places(const Line& line, const Axis& main, const Axis& cross, N
     shift_to_stored_place(place, main, child);
     shift_to_stored_place(layout.padding.*cross.before + free * share, cross, child);
     place += main.extent_of(child) + gap;
-    if (std::abs(spare) > kSlack) child.layout.grow = child.layout.shrink = 0;
-    if (align == Align::Stretch && std::abs(free) > kSlack) {
+    if (child.layout.grow > 0 && std::abs(spare) > kSlack) {
+      child.layout.grow = child.layout.shrink = 0;
+      child.layout.*main.size = std::exchange(child.layout.basis, {});
+    }
+    // In Figma, what a stretched child holds never widens its parent.
+    const bool widens = (layout.*cross.size).is_auto() && overflows(child, cross);
+    if (align == Align::Stretch && (std::abs(free) > kSlack || widens)) {
       child.layout.*cross.size = Length::points(cross.extent_of(child));
     }
   }
@@ -225,6 +253,25 @@ void place_in_stack(const Value& layer, const Value& parent, const Axis& axis, N
   }
 }
 
+/// A turned or scaled node keeps its size. Layout gives it its bounding box, while its children
+/// belong in its own size.
+void fix_transformed(const Axis& axis, Node& node) {
+  Layout& layout = node.layout;
+  layout.*axis.size = Length::points(axis.extent_of(node));
+  layout.*axis.least = layout.*axis.most = {};
+  layout.*axis.drawn = node.size.*axis.extent;
+  for (Node& child : node.children) {
+    Layout& inner = child.layout;
+    if (!inner.absolute) continue;
+    if (!(inner.inset.*axis.inset_after).is_auto()) {
+      inner.*axis.size = Length::points(axis.extent_of(child));
+    }
+    inner.inset.*axis.inset_after = {};
+    inner.margin.*axis.after = 0;
+    constrain("", 0, false, axis, child);
+  }
+}
+
 }  // namespace
 
 void read_stack(const Value& layer, Node& node) {
@@ -239,13 +286,16 @@ void read_stack(const Value& layer, Node& node) {
   const Axis& main = is_row ? kAcross : kDown;
   const Axis& cross = is_row ? kDown : kAcross;
   const bool hugs_cross = layer["counterAxisSizingMode"].text != "FIXED";
+  if (!is_upright(node)) node.layout.wrap = Wrap::None;
   if (node.layout.wrap == Wrap::Wrap) {
     if (hugs_cross) node.layout.*cross.size = {};
     return;
   }
   const Line line = measure_line(node, main, cross);
-  if (layer["primaryAxisSizingMode"].text != "FIXED") hug(line.length, main, node);
-  if (hugs_cross) hug(line.thickness, cross, node);
+  if (layer["primaryAxisSizingMode"].text != "FIXED" && !line.grows) {
+    hug(line.length, line.length, main, node);
+  }
+  if (hugs_cross) hug(line.thickness_unstretched, line.thickness, cross, node);
   keep_stored_places(line, main, cross, node);
 }
 
@@ -253,24 +303,17 @@ void read_placement(const Value& layer, const Value& parent, Node& node) {
   Layout& layout = node.layout;
   layout.absolute = parent && (!is_stack(parent) || layer["layoutPositioning"].text == "ABSOLUTE");
   if (node.text) size_text(layer, node);
-  const Size box = node.designed_box.size();
-  const bool is_upright = std::abs(node.transform.b) + std::abs(node.transform.c) < 1e-4F &&
-                          std::abs(box.width - node.size.width) < kSlack &&
-                          std::abs(box.height - node.size.height) < kSlack;
+  const bool upright = is_upright(node);
   for (const Axis* axis : {&kAcross, &kDown}) {
-    if (!is_upright) {
-      layout.*axis->size = Length::points(box.*axis->extent);
-      layout.*axis->least = layout.*axis->most = {};
-      layout.*axis->drawn = node.size.*axis->extent;
-    }
+    if (!upright) fix_transformed(*axis, node);
     if (!layout.absolute) {
-      if (parent && is_upright) place_in_stack(layer, parent, *axis, node);
+      if (parent && upright) place_in_stack(layer, parent, *axis, node);
       continue;
     }
     const float room = parent["size"][axis->coordinate].number(
         parent["absoluteBoundingBox"][axis->box_extent].number());
     const bool on_page = parent["type"].text == "CANVAS";
-    constrain(on_page ? "" : layer["constraints"][axis->constraint].text, room, is_upright, *axis,
+    constrain(on_page ? "" : layer["constraints"][axis->constraint].text, room, upright, *axis,
               node);
   }
 }

@@ -1,0 +1,6 @@
+find_package(ZLIB REQUIRED)
+add_suite(design steadylight_design steadylight_scene ZLIB::ZLIB)
+add_dependencies(design_test steadylight)
+foreach(reader dcf fig rest)
+  add_fuzzer(${reader} steadylight_design)
+endforeach()

@@ -1,0 +1,10 @@
+#include "design/readers.h"
+#include "exercise.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  using namespace steadylight::design;
+  const std::string_view bytes(data, size);
+  exercise(read_rest(bytes));
+  if (const auto variables = read_rest_variables(bytes)) variables->check_aliases();
+  return 0;
+}

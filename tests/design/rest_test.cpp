@@ -1,0 +1,172 @@
+#include "design/figma/value.h"
+#include "design/reading.h"
+#include "files.h"
+#include "support/program.h"
+
+namespace steadylight::design {
+namespace {
+
+using Rest = DesignTest;
+
+std::string one_layer(std::string_view members) {
+  return rest_file(
+      fmt::format("{{'id': '1:1', 'name': 'it', 'size': {{'x': 200, 'y': 100}}, "
+                  "'relativeTransform': [[1, 0, 0], [0, 1, 0]], {}}}",
+                  members));
+}
+
+TEST_F(Rest, AnyFrameOfEitherFormIsARoot) {
+  const std::string tree = R"({"id": "1:1", "name": "outer", "type": "FRAME", "children": [
+      {"id": "1:2", "name": "inner", "type": "FRAME", "visible": false},
+      {"id": "1:3", "name": "outer", "type": "FRAME"}, {"id": "1:4", "type": "VECTOR"}]})";
+  for (const std::string& file : {rest_file(tree), "\xEF\xBB\xBF\r\n" + rest_file(tree),
+                                  R"({"nodes": {"1:1": {"document": )" + tree + "}}}"}) {
+    EXPECT_EQ(open_view(file, "outer").id, "1:1");
+    EXPECT_TRUE(value_of(document->view("inner"))->visible.value);
+    EXPECT_EQ(value_of(document->view("1:4"))->geometry.kind, ShapeKind::Vector);
+    EXPECT_TRUE(fails_with(document->view("Iner"), "the nearest is 'inner'"));
+  }
+}
+
+TEST_F(Rest, ALayerInAMirroredFrameIsMirroredAsARoot) {
+  const Node& root = open_view(one_layer(R"('type': 'FRAME', 'children': [
+      {'type': 'FRAME', 'relativeTransform': [[-1, 0, 50], [0, 1, 0]],
+       'children': [{'id': '1:3', 'type': 'VECTOR', 'size': {'x': 8, 'y': 4}}]}])"),
+                               "1:3");
+  EXPECT_EQ(root.transform.map({0, 0}), (Point{8, 0}));
+}
+
+TEST_F(Rest, APathWithoutStrokeGeometryIsACentreLine) {
+  const Node& node = open_view(one_layer(R"('type': 'VECTOR', 'strokes': [{'type': 'SOLID'}],
+      'fillGeometry': [{'path': 'M1e1,-.5 20 0v5'}])"),
+                               "it");
+  const auto points = node.geometry.centre_lines.at(0).path->points();
+  EXPECT_EQ(std::vector(points.begin(), points.end()),
+            (std::vector<Point>{{10, -0.5F}, {20, 0}, {20, 5}}));
+}
+
+TEST_F(Rest, PaintsArePlacedAsInFigma) {
+  const Node& node = open_view(one_layer(R"('type': 'RECTANGLE', 'fills': [
+      {'type': 'SOLID', 'visible': false},
+      {'type': 'GRADIENT_DIAMOND', 'blendMode': 'SCREEN', 'gradientStops': [{}, {'position': 1}],
+       'gradientHandlePositions': [{'x': 0.5, 'y': 0.5}, {'x': 1, 'y': 0.5}, {'x': 0.5, 'y': 1}]},
+      {'type': 'IMAGE', 'imageRef': 'a', 'scaleMode': 'STRETCH',
+       'imageTransform': [[0.5, 0, 0.5], [0, 1, 0]]},
+      {'type': 'IMAGE', 'imageRef': 'a', 'scaleMode': 'FIT', 'rotation': 90}])"),
+                               "it");
+  const Paints& fills = node.style.fills;
+  ASSERT_EQ(fills.size(), 3U);
+  EXPECT_EQ(fills[0].blend, BlendMode::Screen);
+  EXPECT_EQ(std::get<GradientPaint>(fills[0].source).placement(node.size),
+            (Transform{100, 0, 0, 50, 100, 50}));
+  const auto placed = [&](int index, Rect part) {
+    return std::get<ImagePaint>(fills[index].source).placement({16, 8}, node.size).map_bounds(part);
+  };
+  EXPECT_EQ(placed(1, {8, 0, 16, 8}), (Rect{0, 0, 200, 100}));
+  EXPECT_EQ(placed(2, {0, 0, 16, 8}), (Rect{75, 0, 125, 100}));
+}
+
+TEST_F(Rest, RunsCountCharactersAndNotBytes) {
+  const Text& text = *open_view(one_layer(R"('type': 'TEXT', 'characters': '9°Cx',
+      'style': {'fontSize': 40, 'fontFamily': 'Inter'}, 'characterStyleOverrides': [0, 7, 7],
+      'styleOverrideTable': {'7': {'fontSize': 20}})"),
+                                "it")
+                          .text;
+  ASSERT_EQ(text.runs.size(), 3U);
+  EXPECT_EQ(text.runs[1].length, 3U);
+  EXPECT_EQ(text.runs[1].style.size.value, 20);
+  EXPECT_EQ(text.runs[1].style.family, "Inter");
+  EXPECT_EQ(text.runs[2].style.size.value, 40);
+}
+
+TEST_F(Rest, NamesWhatCannotBeDrawn) {
+  const Node& node = open_view(one_layer(R"('type': 'FRAME', 'fills': [{'type': 'VIDEO'}],
+      'effects': [{'type': 'GLASS'}, {'type': 'NOISE', 'visible': false}],
+      'sharedPluginData': {'designcompose': {'vsw-meter-data': '{cut'}})"),
+                               "it");
+  EXPECT_EQ(node.undrawn,
+            (std::vector<std::string>{"a paint of type VIDEO", "an effect of type GLASS",
+                                      "the plug-in data 'vsw-meter-data', which is no JSON"}));
+}
+
+TEST_F(Rest, ASwapKeepsWhatTheInstanceChangedAndNothingElse) {
+  const auto part = [](std::string_view words, int size, int red) {
+    return fmt::format(
+        "'children': [{{'name': 'label', 'type': 'TEXT', 'characters': '{}', 'style': "
+        "{{'fontSize': "
+        "{}}}, 'fills': [{{'type': 'SOLID', 'color': {{'r': {}}}}}]}}]",
+        words, size, red);
+  };
+  const Node& instance = open_view(
+      rest_file(fmt::format("{{'name': 'it', 'type': 'INSTANCE', 'componentId': '2:1', {}}}, "
+                            "{{'name': 'set', 'id': '2:0', 'type': 'COMPONENT_SET', 'children': ["
+                            "{{'id': '2:1', 'name': 'on=no', 'type': 'COMPONENT', {}}}, "
+                            "{{'id': '2:2', 'name': 'on = yes', 'type': 'COMPONENT', {}}}]}}",
+                            part("mine", 10, 0), part("off", 10, 0), part("on", 20, 1))),
+      "it");
+  const Node& label = swapped(instance, {{"on", "yes"}}).children.at(0);
+  EXPECT_EQ(label.text->content.value, "mine");
+  EXPECT_EQ(label.text->style.size.value, 20);
+  EXPECT_EQ(color_of(label).r, 1);
+  EXPECT_FALSE(label.text->has_designed_size);
+  EXPECT_EQ(value_of(document->view("set"))->id, "2:1");
+  EXPECT_TRUE(fails_with(document->view("set", {{"on", "maybe"}}), "has no variant 'on=maybe'"));
+}
+
+TEST_F(Rest, TheExampleHasMetersAnimatedModesAndThemes) {
+  document = value_of(open_document(test::source_path("examples/cluster/cluster.json")));
+  const Node& root = *value_of(document->view("#cluster"));
+  EXPECT_EQ(node_named(root, "#speed-needle").meter, (Meter{MeterKind::Rotation, 150, 390}));
+  EXPECT_EQ(node_named(root, "#drive-mode").variant_changes.at(0).transition.seconds, 0.35F);
+  const Variables& variables = document->variables();
+  const auto& ink = std::get<Bound<Color>>(node_named(root, "#speed").style.fills[0].source);
+  EXPECT_GT(variables.resolve(ink, {}).r, 0.9F);
+  EXPECT_LT(variables.resolve(ink, value_of(variables.modes_by_name({{"theme", "Day"}}))).r, 0.1F);
+}
+
+TEST_F(Rest, TheExampleIsWhatItsScriptWrites) {
+  const std::string script = test::source_path("examples/cluster/design/make_design.py");
+  ASSERT_EQ(test::Process({"/usr/bin/python3", "-B", script, folder.path()}).wait().status, 0);
+  for (const std::string name : {"cluster.json", "cluster.variables.json"}) {
+    const std::string kept = test::source_path("examples/cluster/" + name);
+    EXPECT_EQ(test::Process({"cmp", folder.path(name), kept}).wait().status, 0) << name;
+  }
+}
+
+TEST_F(Rest, ABadFileEndsInspectWithItsCause) {
+  std::string deep;
+  for (int i = 0; i < kMaxDepth; ++i) deep = fmt::format("{{'children': [{}]}}", deep);
+  const std::map<std::string, std::string> files{
+      {"the file is empty", ""},
+      {"not a design", "\x89PNG"},
+      {"UTF-16", "\xFF\xFE{"},
+      {"cut short", rest_file("").substr(0, 30)},
+      {"neither 'document' nor 'nodes'", R"({"a": 1})"},
+      {"403 Invalid token", R"({"status": 403, "err": "Invalid token"})"},
+      {"did not find the node 1:2", R"({"nodes": {"1:2": null}})"},
+      {"view 'it': a path lacks a number", one_layer("'fillGeometry': [{'path': 'M1'}]")},
+      {"nested over 128 deep", rest_file(deep)}};
+  for (const auto& [cause, content] : files) {
+    const test::Outcome outcome = test::run_program({"inspect", folder.write("bad.fig", content)});
+    EXPECT_EQ(outcome.status, 1) << cause;
+    EXPECT_NE(outcome.err.find("bad.fig: "), std::string::npos) << outcome.err;
+    EXPECT_NE(outcome.err.find(cause), std::string::npos) << outcome.err;
+  }
+  EXPECT_TRUE(fails_with(open_document(folder.path("absent")), "No such file"));
+}
+
+TEST_F(Rest, InspectKeepsALayersNameAsText) {
+  const std::string path = folder.write("a.json", rest_file(R"({'name': 'root', 'type': 'FRAME',
+      'children': [{'id': '1:2', 'name': '#a\u001b\n\\', 'type': 'STICKY'}]})"));
+  const figma::Json json =
+      value_of(figma::parse_json(test::run_program({"inspect", "--json", path}).out));
+  EXPECT_EQ(json.root["roots"].at(0)["name"].text, "root");
+  EXPECT_EQ(json.root["placeholders"].at(0)["name"].text, "#a\x1b\n\\");
+  EXPECT_EQ(json.root["cannot_draw"].at(0)["what"].text, "a layer of type STICKY");
+  const std::string listing = test::run_program({"inspect", path}).out;
+  EXPECT_NE(listing.find("(1:2) in root: a layer of type STICKY"), std::string::npos) << listing;
+  EXPECT_EQ(listing.find('\x1b'), std::string::npos);
+}
+
+}  // namespace
+}  // namespace steadylight::design
