@@ -39,6 +39,8 @@ struct Gradient {
   bool operator==(const Gradient&) const = default;
 };
 
+struct VideoFrame;
+
 enum class ImageEdge : std::uint8_t { Transparent, Clamp, Repeat };
 
 /// Sampled bilinearly, from a reduced copy where it is drawn small.
@@ -48,6 +50,8 @@ struct ImagePaint {
   Transform placement;
   ImageEdge edge = ImageEdge::Transparent;
   float opacity = 1;
+  /// Shown in place of `image`, over the same area, and never reduced.
+  std::shared_ptr<const VideoFrame> video;
 
   bool operator==(const ImagePaint&) const = default;
 };

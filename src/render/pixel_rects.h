@@ -5,6 +5,7 @@
 
 #include "geometry/coverage.h"
 #include "geometry/primitives.h"
+#include "render/filter_shape.h"
 
 namespace steadylight::render {
 
@@ -26,6 +27,12 @@ constexpr PixelRect grown(const PixelRect& rect, int by) {
 constexpr PixelRect whole_cells(const PixelRect& rect) {
   return {rect.left & -kCellWidth, rect.top & -kCellHeight, round_up(rect.right, kCellWidth),
           round_up(rect.bottom, kCellHeight)};
+}
+
+/// Grows `rect` to the right and down.
+constexpr PixelRect aligned_for_filter(const PixelRect& rect) {
+  return {rect.left, rect.top, rect.left + round_up(rect.width(), kFilterAlignment),
+          rect.top + round_up(rect.height(), kFilterAlignment)};
 }
 
 constexpr PixelRect pixels_of(CellGrid grid) {

@@ -95,8 +95,7 @@ HWY_INLINE void store_pixels(const std::uint32_t* from, int count, std::byte* to
       hn::StoreU(hn::LoadU(row, from + x), row, reinterpret_cast<std::uint32_t*>(to) + x);
   } else {
     std::array<std::uint16_t, kCellWidth> packed;
-    for (int x = 0; x < kCellWidth; ++x)
-      packed[x] = (from[x] >> 8 & 0xf800) | (from[x] >> 5 & 0x07e0) | (from[x] >> 3 & 0x001f);
+    for (int x = 0; x < kCellWidth; ++x) packed[x] = rgb565_of(from[x]);
     std::memcpy(to, packed.data(), count * sizeof(packed[0]));
   }
 }

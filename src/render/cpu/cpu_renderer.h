@@ -6,13 +6,11 @@
 #include <vector>
 
 #include "displaylist/patch.h"
+#include "render/limits.h"
 #include "steadylight/base/color.h"
 #include "steadylight/base/pixels.h"
 
 namespace steadylight::render {
-
-/// The longest side of a picture, in pixels.
-inline constexpr int kMaxTargetSide = 16384;
 
 struct CpuSettings {
   int width = 0;

@@ -6,24 +6,6 @@
 namespace steadylight::render {
 namespace {
 
-constexpr int kBoxPasses = 3;
-/// In pixels. Wider blurs and longer offsets are drawn at these.
-constexpr float kLargestSigma = 320;
-constexpr float kLongestOffset = 1024;
-
-float usable_sigma(float sigma) {
-  return sigma > 0.05F ? std::min(sigma, kLargestSigma) : 0;
-}
-
-/// The box whose passes together have the variance of the Gaussian.
-BoxFilter box_for(float sigma) {
-  const float variance = sigma * sigma / kBoxPasses;
-  const float radius = std::floor((std::sqrt(12 * variance + 1) - 1) / 2);
-  const float share = (2 * radius + 1) * (variance - radius * (radius + 1) / 3) /
-                      (2 * ((radius + 1) * (radius + 1) - variance));
-  return {static_cast<int>(radius), std::clamp(share, 0.F, 1.F)};
-}
-
 template <typename Pixel>
 void transpose(const Pixel* from, Pixel* to, std::size_t width, std::size_t height) {
   for (std::size_t top = 0; top < height; top += kFilterAlignment) {
@@ -52,24 +34,6 @@ void blur_plane(const Kernels& kernels, float sigma, std::vector<Pixel>& plane, 
     std::swap(width, height);
   }
 }
-
-struct PixelShadow {
-  int right = 0;
-  int down = 0;
-  float sigma = 0;
-
-  PixelShadow(const displaylist::Shadow& shadow, const Transform& transform)
-      : sigma(shadow.sigma * transform.largest_scale()) {
-    const Point offset = transform.map(shadow.offset) - transform.map({});
-    const auto whole = [](float by) {
-      return std::isnan(by)
-                 ? 0
-                 : static_cast<int>(std::round(std::clamp(by, -kLongestOffset, kLongestOffset)));
-    };
-    right = whole(offset.x);
-    down = whole(offset.y);
-  }
-};
 
 std::vector<std::uint8_t> shadow_alphas(const Kernels& kernels, const displaylist::Shadow& shadow,
                                         const Transform& transform, const Pixmap& content) {
@@ -102,22 +66,8 @@ CellPixels* as_cells(Pixmap& picture) {
 
 }  // namespace
 
-int blur_reach(float sigma) {
-  return usable_sigma(sigma) == 0 ? 0 : kBoxPasses * (box_for(usable_sigma(sigma)).radius + 1);
-}
-
 void blur(const Kernels& kernels, float sigma, Pixmap& picture) {
   blur_plane(kernels, sigma, picture.pixels, picture.width, picture.height);
-}
-
-int filter_reach(const displaylist::Group& group, const Transform& transform) {
-  int reach = 0;
-  for (const displaylist::Shadow& shadow : group.shadows) {
-    const PixelShadow cast(shadow, transform);
-    reach = std::max(reach,
-                     blur_reach(cast.sigma) + std::max(std::abs(cast.right), std::abs(cast.down)));
-  }
-  return reach + blur_reach(group.blur_sigma * transform.largest_scale());
 }
 
 void apply_filter(const Kernels& kernels, const displaylist::Group& group,

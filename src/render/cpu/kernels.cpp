@@ -11,12 +11,13 @@
 #include "render/cpu/box_filter-inl.h"
 #include "render/cpu/composite-inl.h"
 #include "render/cpu/shade-inl.h"
+#include "render/cpu/video-inl.h"
 
 namespace steadylight::render::HWY_NAMESPACE {
 
 constexpr Kernels kernels_named(std::string_view name) {
-  return {name,        fill,       shade_gradient, shade_image,   blend,
-          blend_layer, apply_mask, store,          filter_columns};
+  return {name,  fill,        shade_gradient, shade_image, shade_video,
+          blend, blend_layer, apply_mask,     store,       filter_columns};
 }
 
 }  // namespace steadylight::render::HWY_NAMESPACE

@@ -7,7 +7,8 @@
 
 #include "base/blend_mode.h"
 #include "geometry/coverage.h"
-#include "render/cpu/shader.h"
+#include "render/filter_shape.h"
+#include "render/shader.h"
 
 namespace steadylight::render {
 
@@ -31,18 +32,13 @@ struct BlendSource {
   bool replaces = false;
 };
 
-/// A box filter of 2 * radius + 1 pixels, and a share of one more pixel on each side.
-struct BoxFilter {
-  int radius = 0;
-  float edge_share = 0;
-};
-
 /// The pixel loops for one instruction set. All sets give the same bytes.
 struct Kernels {
   std::string_view name;
   void (*fill)(std::uint32_t color, CellMask cells, CellPixels* tile);
   void (*shade_gradient)(const Shader& shader, TileOrigin origin, CellMask cells, CellPixels* tile);
   void (*shade_image)(const Shader& shader, TileOrigin origin, CellMask cells, CellPixels* tile);
+  void (*shade_video)(const Shader& shader, TileOrigin origin, CellMask cells, CellPixels* tile);
   /// Blends `cells` as far as `strip` covers them. `alphas` is the array that the strip indexes.
   void (*blend)(const BlendSource& source, const Strip& strip, const CellAlphas* alphas,
                 CellMask cells, CellPixels* tile);

@@ -190,10 +190,21 @@ inline CellMask copy_image(const Shader& shader, TileOrigin origin, CellMask cel
   return cells;
 }
 
-template <bool Perspective>
-void sample_image(const Shader& shader, TileOrigin origin, CellMask cells, CellPixels* tile) {
+struct ImageTexels {
+  HWY_INLINE Pixels at(Ints x, Ints y) const {
+    return hn::GatherIndex(kPixels, pixels, y * hn::Set(kInts, width) + x);
+  }
+  static HWY_INLINE Pixels color_of(Pixels texels) { return texels; }
+
+  int width;
+  int height;
+  const std::uint32_t* pixels;
+};
+
+template <bool Perspective, typename Texels>
+void sample_on_grid(const Texels image, const Shader& shader, TileOrigin origin, CellMask cells,
+                    CellPixels* tile) {
   const PaintGrid<Perspective> grid(shader.to_paint, origin);
-  const Pixmap& image = *shader.image;
   const bool repeats = shader.edge == displaylist::ImageEdge::Repeat;
   const bool ends = shader.edge == displaylist::ImageEdge::Transparent;
   const Transform& map = shader.to_paint;
@@ -213,23 +224,28 @@ void sample_image(const Shader& shader, TileOrigin origin, CellMask cells, CellP
       const Neighbours x(u, image.width, repeats);
       const Neighbours y(v, image.height, repeats);
       const auto along_row = [&](Ints row) HWY_ATTR {
-        const Ints start = row * hn::Set(kInts, image.width);
-        return mixed(hn::GatherIndex(kPixels, image.pixels.data(), start + x.before),
-                     hn::GatherIndex(kPixels, image.pixels.data(), start + x.after), x.weight);
+        return mixed(image.at(x.before, row), image.at(x.after, row), x.weight);
       };
       Floats shown = splat(shader.opacity * 32767);
       if (ends) shown *= inside(u, image.width, u_sharpness) * inside(v, image.height, v_sharpness);
-      put(scaled(mixed(along_row(y.before), along_row(y.after), y.weight), weight_of(shown)),
-          tile[cell], i);
+      const Pixels texels = mixed(along_row(y.before), along_row(y.after), y.weight);
+      put(scaled(image.color_of(texels), weight_of(shown)), tile[cell], i);
     }
   }
+}
+
+template <typename Texels>
+void sample(const Texels& image, const Shader& shader, TileOrigin origin, CellMask cells,
+            CellPixels* tile) {
+  if (shader.to_paint.is_affine()) return sample_on_grid<false>(image, shader, origin, cells, tile);
+  sample_on_grid<true>(image, shader, origin, cells, tile);
 }
 
 inline void shade_image(const Shader& shader, TileOrigin origin, CellMask cells, CellPixels* tile) {
   cells = copy_image(shader, origin, cells, tile);
   if (cells == 0) return;
-  if (shader.to_paint.is_affine()) return sample_image<false>(shader, origin, cells, tile);
-  sample_image<true>(shader, origin, cells, tile);
+  const Pixmap& image = *shader.image;
+  sample(ImageTexels{image.width, image.height, image.pixels.data()}, shader, origin, cells, tile);
 }
 
 }  // namespace steadylight::render::HWY_NAMESPACE

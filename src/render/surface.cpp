@@ -1,9 +1,8 @@
-#include "render/cpu/surface.h"
+#include "render/surface.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "render/cpu/filters.h"
 #include "render/pixel_rects.h"
 
 namespace steadylight::render {
@@ -14,21 +13,12 @@ using displaylist::Draw;
 
 /// Less work than this is done sooner than another thread wakes.
 constexpr std::size_t kManyUpdates = 32;
-constexpr std::int64_t kManyPixels = 100'000;
-constexpr int kBandsPerTurn = 4;
-
-Rect area_of_picture(const Shader& shader) {
-  if (!shader.image) return {};
-  return Rect::of(
-      {static_cast<float>(shader.image->width), static_cast<float>(shader.image->height)},
-      {-shader.to_paint.tx, -shader.to_paint.ty});
-}
 
 }  // namespace
 
 void Surface::reset(CellGrid grid, std::uint32_t background) {
   background_ = background;
-  damage_.assign(benches_.size(), displaylist::Damage(grid));
+  damage_.assign(coverers_.size(), displaylist::Damage(grid));
   damage().add_everything();
   set_marks({});
 }
@@ -48,7 +38,7 @@ void Surface::erase(StagedItem& staged) {
   staged.forget();
 }
 
-void Surface::update() {
+void Surface::update(Painter& painter) {
   // Sorting all marks anew costs less than moving many of them.
   bins_stale_ = bins_stale_ || updates_.size() * 4 > marks_.size();
   for (const MarkUpdate& update : updates_) {
@@ -73,30 +63,16 @@ void Surface::update() {
   }
   for (Backdrop& backdrop : backdrops_) {
     if (!backdrop.stale) continue;
-    blur_backdrop(*backdrop.staged);
+    blur_backdrop(*backdrop.staged, painter);
     spoil_backdrops_over(*backdrop.staged);
     backdrop.stale = false;
   }
 }
 
-void Surface::draw(const displaylist::Damage& cells, const PixelView& target) {
-  const Composition composition{
-      .bins = bins_, .cells = cells, .background = background_, .target = target};
-  const int bands = grid().bands;
-  if (benches_.size() == 1 || cells.pixels() < kManyPixels)
-    return benches_[0].compositor.draw(composition, {0, bands});
-  pool_.for_each((bands + kBandsPerTurn - 1) / kBandsPerTurn, true,
-                 [&](std::size_t turn, int worker) {
-                   const int first = static_cast<int>(turn) * kBandsPerTurn;
-                   benches_[worker].compositor.draw(
-                       composition, {first, std::min(first + kBandsPerTurn, bands)});
-                 });
-}
-
 void Surface::update_mark(const MarkUpdate& update, int worker) {
   StagedItem& staged = *update.staged;
   displaylist::Damage& damage = damage_[worker];
-  ShapeCoverer& coverer = benches_[worker].coverer;
+  ShapeCoverer& coverer = coverers_[worker];
   const Draw* draw = std::get_if<Draw>(update.item);
   const StrokeStyle* stroke = draw != nullptr && draw->stroke ? &*draw->stroke : nullptr;
   if (update.kind == MarkUpdate::Kind::Reshape)
@@ -111,7 +87,7 @@ void Surface::update_mark(const MarkUpdate& update, int worker) {
       staged.backdrop_sigma = backdrop->sigma * staged.placement.transform.largest_scale();
     } else {
       staged.shape.tolerance = 0;
-      coverer.cover(area_of_picture(staged.mark.shader), nullptr,
+      coverer.cover(area_of(staged.mark.shader.picture_area), nullptr,
                     {{}, staged.placement.grid, staged.placement.clip}, staged.shape);
     }
     damage.add(staged.shape.coverage);
@@ -138,23 +114,14 @@ PixelRect Surface::backdrop_source(const StagedItem& backdrop) const {
   return intersection(whole_cells(reached), pixels_of(grid()));
 }
 
-void Surface::blur_backdrop(StagedItem& backdrop) {
+void Surface::blur_backdrop(StagedItem& backdrop, Painter& painter) {
   const PixelRect source = backdrop_source(backdrop);
   if (source.empty()) return;
-  Pixmap picture(round_up(source.width(), kFilterAlignment),
-                 round_up(source.height(), kFilterAlignment));
   displaylist::Damage cells(grid());
   cells.add(source);
-  benches_[0].compositor.draw(
-      {bins_, cells, background_, backdrop.mark.order, picture.view(), {source.left, source.top}},
-      {source.top / kCellHeight, source.bottom / kCellHeight});
-  for (int y = 0; y < picture.height; ++y) {
-    for (int x = y < source.height() ? source.width() : 0; x < picture.width; ++x)
-      picture.at(x, y) =
-          picture.at(std::min(x, source.width() - 1), std::min(y, source.height() - 1));
-  }
-  blur(kernels_, backdrop.backdrop_sigma, picture);
-  backdrop.mark.shader.assign(std::move(picture), source.left, source.top);
+  const Composition below{bins_, cells, background_, backdrop.mark.order};
+  backdrop.mark.shader.assign(painter.blurred(below, source, backdrop.backdrop_sigma),
+                              aligned_for_filter(source));
   backdrop.mark.shader.replaces = true;
   damage().add(backdrop.shape.coverage);
 }

@@ -1,4 +1,4 @@
-#include "render/cpu/tile_bins.h"
+#include "render/tile_bins.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "render/cpu/worker_pool.h"
+#include "render/worker_pool.h"
 
 namespace steadylight::render {
 

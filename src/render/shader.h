@@ -21,9 +21,29 @@ struct RampSegment {
   std::uint32_t alpha_green_change = 0;
 };
 
-/// A paint, made ready for the kernels at one transform.
+class Texture;
+
+/// What a painter made of a filtered group or a backdrop: pixels in memory, or on the GPU.
+struct Picture {
+  std::shared_ptr<const Pixmap> image;
+  std::shared_ptr<const Texture> texture;
+};
+
+/// From the levels of a frame to those of RGB. U and V count from 128.
+struct YuvToRgb {
+  explicit YuvToRgb(const displaylist::VideoFrame& frame);
+
+  float black;
+  float luma_gain;
+  float red_per_v;
+  float green_per_u;
+  float green_per_v;
+  float blue_per_u;
+};
+
+/// A paint, made ready for drawing at one transform.
 struct Shader {
-  enum class Kind : std::uint8_t { Color, Gradient, Image };
+  enum class Kind : std::uint8_t { Color, Gradient, Image, Video };
 
   Kind kind = Kind::Color;
   /// Where the shape covers a pixel whole, nothing of what was there remains.
@@ -41,20 +61,30 @@ struct Shader {
   float opacity = 1;
   /// `image` is the paint's, halved this many times.
   int halvings = 0;
+  std::shared_ptr<const displaylist::VideoFrame> video;
+  /// Of a picture: where it lies, and what stands for `image` on the GPU.
+  PixelRect picture_area;
+  std::shared_ptr<const Texture> texture;
 
   /// Unless `paint_changed`, what does not depend on the transform is kept.
   void assign(const displaylist::Paint& paint, const Transform& transform, bool paint_changed);
-  /// Shows `picture` pixel for pixel, with its top left corner at (left, top).
-  void assign(Pixmap picture, int left, int top);
+  /// Shows `picture` pixel for pixel.
+  void assign(Picture picture, const PixelRect& area);
 
  private:
   void assign_color(std::uint32_t pixel);
   void assign_gradient(const displaylist::Gradient& paint, const Transform& transform,
                        bool changed);
   void assign_image(const displaylist::ImagePaint& paint, const Transform& transform, bool changed);
+  void assign_video(const displaylist::ImagePaint& paint, const Transform& to_image);
+  void become(Kind new_kind);
 };
 
 /// As an Argb8888 pixel.
 std::uint32_t premultiplied(const Color& color);
+
+constexpr std::uint16_t rgb565_of(std::uint32_t pixel) {
+  return (pixel >> 8 & 0xf800) | (pixel >> 5 & 0x07e0) | (pixel >> 3 & 0x001f);
+}
 
 }  // namespace steadylight::render

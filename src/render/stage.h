@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "displaylist/display_list.h"
-#include "render/cpu/surface.h"
+#include "render/surface.h"
 
 namespace steadylight::render {
 
@@ -15,11 +15,12 @@ namespace steadylight::render {
 /// one mark, which is kept until something in the group changes.
 class Stage {
  public:
-  Stage(const Kernels& kernels, int threads);
+  explicit Stage(WorkerPool& pool)
+      : pool_(pool), coverers_(pool.workers()), surface_(pool, coverers_) {}
 
   /// Starts again from nothing, at the next update.
   void reset(CellGrid grid, std::uint32_t background);
-  void update(const displaylist::DisplayList& list);
+  void update(const displaylist::DisplayList& list, Painter& painter);
 
   Surface& surface() { return surface_; }
 
@@ -54,11 +55,11 @@ class Stage {
   Rect extent_of_children(ItemId id, const Transform& transform);
   std::span<const ItemId> children_of(ItemId id);
 
-  const Kernels& kernels_;
-  WorkerPool pool_;
-  std::vector<Workbench> benches_;
+  WorkerPool& pool_;
+  std::vector<ShapeCoverer> coverers_;
   Surface surface_;
   const displaylist::DisplayList* list_ = nullptr;
+  Painter* painter_ = nullptr;
   /// By id. A deque, since marks and clips point into it.
   std::deque<StagedItem> staged_;
   std::uint32_t numbering_ = 0;

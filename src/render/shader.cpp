@@ -1,10 +1,11 @@
-#include "render/cpu/shader.h"
+#include "render/shader.h"
 
 #include <algorithm>
 #include <bit>
 #include <limits>
 
 #include "base/overloaded.h"
+#include "displaylist/video_frame.h"
 
 namespace steadylight::render {
 namespace {
@@ -105,6 +106,18 @@ std::uint32_t premultiplied(const Color& color) {
   return level(1) << 24 | level(color.r) << 16 | level(color.g) << 8 | level(color.b);
 }
 
+YuvToRgb::YuvToRgb(const displaylist::VideoFrame& frame)
+    : black(frame.full_range ? 0 : 16), luma_gain(frame.full_range ? 1 : 255.F / 219) {
+  const bool is_709 = frame.matrix == displaylist::YuvMatrix::Rec709;
+  const float red = is_709 ? 0.2126F : 0.299F;
+  const float blue = is_709 ? 0.0722F : 0.114F;
+  const float chroma_gain = frame.full_range ? 2 : 2 * 255.F / 224;
+  red_per_v = chroma_gain * (1 - red);
+  blue_per_u = chroma_gain * (1 - blue);
+  green_per_u = -blue_per_u * blue / (1 - red - blue);
+  green_per_v = -red_per_v * red / (1 - red - blue);
+}
+
 void Shader::assign(const displaylist::Paint& paint, const Transform& transform,
                     bool paint_changed) {
   std::visit(Overloaded{[&](const Color& plain) { assign_color(premultiplied(plain)); },
@@ -118,20 +131,28 @@ void Shader::assign(const displaylist::Paint& paint, const Transform& transform,
              paint);
 }
 
-void Shader::assign(Pixmap picture, int left, int top) {
-  kind = Kind::Image;
+void Shader::become(Kind new_kind) {
+  kind = new_kind;
+  image.reset();
+  video.reset();
+  texture.reset();
+}
+
+void Shader::assign(Picture picture, const PixelRect& area) {
+  become(Kind::Image);
   replaces = false;
-  to_paint = Transform::translate({static_cast<float>(-left), static_cast<float>(-top)});
-  image = std::make_shared<const Pixmap>(std::move(picture));
+  to_paint = Transform::translate({static_cast<float>(-area.left), static_cast<float>(-area.top)});
+  picture_area = area;
+  image = std::move(picture.image);
+  texture = std::move(picture.texture);
   edge = displaylist::ImageEdge::Transparent;
   opacity = 1;
 }
 
 void Shader::assign_color(std::uint32_t pixel) {
-  kind = Kind::Color;
+  become(Kind::Color);
   color = pixel;
   replaces = pixel >> 24 == 0xff;
-  image.reset();
 }
 
 void Shader::assign_gradient(const displaylist::Gradient& paint, const Transform& transform,
@@ -141,9 +162,8 @@ void Shader::assign_gradient(const displaylist::Gradient& paint, const Transform
   if (!inverse) return assign_color(premultiplied(paint.stops->back().color));
   to_paint = *inverse;
   if (!changed) return;
-  kind = Kind::Gradient;
+  become(Kind::Gradient);
   gradient = paint.kind;
-  image.reset();
   make_ramp(paint, ramp);
   replaces = std::all_of(paint.stops->begin(), paint.stops->end(),
                          [](const ColorStop& stop) { return stop.color.a >= 1; });
@@ -157,13 +177,14 @@ void Shader::assign_image(const displaylist::ImagePaint& paint, const Transform&
   const Transform to_target = transform * paint.placement;
   const std::optional<Transform> inverse = tame_inverse(to_target);
   if (!inverse) return assign_color(0);
+  if (paint.video) return assign_video(paint, *inverse);
   int wanted = 0;
   const int most = std::bit_width(static_cast<unsigned>(std::max(whole.width, whole.height)));
   for (float scale = to_target.largest_scale(size * 0.5F); scale <= 0.5F && wanted < most;
        scale *= 2)
     ++wanted;
   if (changed || wanted != halvings) {
-    kind = Kind::Image;
+    become(Kind::Image);
     image = paint.image;
     for (halvings = 0; halvings < wanted; ++halvings)
       image = std::make_shared<const Pixmap>(halved(*image));
@@ -174,6 +195,18 @@ void Shader::assign_image(const displaylist::ImagePaint& paint, const Transform&
   to_paint = Transform::scale(static_cast<float>(image->width) / size.x,
                               static_cast<float>(image->height) / size.y) *
              *inverse;
+}
+
+void Shader::assign_video(const displaylist::ImagePaint& paint, const Transform& to_image) {
+  become(Kind::Video);
+  video = paint.video;
+  edge = paint.edge;
+  opacity = unit_range(paint.opacity);
+  replaces = opacity == 1 && edge != displaylist::ImageEdge::Transparent && !video->has_alpha();
+  to_paint = Transform::scale(
+                 static_cast<float>(video->width) / static_cast<float>(paint.image->width),
+                 static_cast<float>(video->height) / static_cast<float>(paint.image->height)) *
+             to_image;
 }
 
 }  // namespace steadylight::render

@@ -6,7 +6,7 @@
 
 #include "displaylist/item.h"
 #include "geometry/coverage.h"
-#include "render/cpu/shader.h"
+#include "render/shader.h"
 
 namespace steadylight::render {
 

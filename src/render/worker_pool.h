@@ -16,6 +16,8 @@ class WorkerPool {
   WorkerPool& operator=(const WorkerPool&) = delete;
   ~WorkerPool();
 
+  int workers() const { return static_cast<int>(threads_.size()) + 1; }
+
   /// Calls `work(index, worker)` for each index below `count`, and returns when all are done. Wakes
   /// the other threads only if the work is `large`.
   template <typename Work>

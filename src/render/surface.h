@@ -4,19 +4,11 @@
 #include <vector>
 
 #include "displaylist/display_list.h"
-#include "render/cpu/compositor.h"
-#include "render/cpu/worker_pool.h"
+#include "render/painter.h"
 #include "render/shape_coverer.h"
+#include "render/worker_pool.h"
 
 namespace steadylight::render {
-
-/// What each thread draws with.
-struct Workbench {
-  explicit Workbench(const Kernels& kernels) : compositor(kernels) {}
-
-  ShapeCoverer coverer;
-  Compositor compositor;
-};
 
 /// What the renderer keeps of an item.
 struct StagedItem {
@@ -67,8 +59,8 @@ struct MarkUpdate {
 /// A picture's marks, sorted into tiles, and the cells that changed since it was last drawn.
 class Surface {
  public:
-  Surface(const Kernels& kernels, WorkerPool& pool, std::span<Workbench> benches)
-      : kernels_(kernels), pool_(pool), benches_(benches) {}
+  /// There is a coverer for each worker.
+  Surface(WorkerPool& pool, std::span<ShapeCoverer> coverers) : pool_(pool), coverers_(coverers) {}
 
   /// Drops all marks, and damages everything.
   void reset(CellGrid grid, std::uint32_t background);
@@ -79,11 +71,13 @@ class Surface {
   /// Updates come in the order of their marks.
   void queue(const MarkUpdate& update) { updates_.push_back(update); }
   /// Carries out the updates.
-  void update();
+  void update(Painter& painter);
 
   CellGrid grid() const { return damage_[0].grid(); }
   displaylist::Damage& damage() { return damage_[0]; }
-  void draw(const displaylist::Damage& cells, const PixelView& target);
+  Composition composition(const displaylist::Damage& cells) const {
+    return {bins_, cells, background_};
+  }
 
  private:
   struct Backdrop {
@@ -93,12 +87,11 @@ class Surface {
 
   void update_mark(const MarkUpdate& update, int worker);
   void spoil_backdrops_over(const StagedItem& changed);
-  void blur_backdrop(StagedItem& backdrop);
+  void blur_backdrop(StagedItem& backdrop, Painter& painter);
   PixelRect backdrop_source(const StagedItem& backdrop) const;
 
-  const Kernels& kernels_;
   WorkerPool& pool_;
-  std::span<Workbench> benches_;
+  std::span<ShapeCoverer> coverers_;
   std::uint32_t background_ = 0;
   std::vector<const Mark*> marks_;
   std::vector<Backdrop> backdrops_;

@@ -1,9 +1,8 @@
-#include "render/cpu/stage.h"
+#include "render/stage.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "render/cpu/filters.h"
 #include "render/pixel_rects.h"
 
 namespace steadylight::render {
@@ -39,24 +38,14 @@ StagedItem::Pushed& pushed_by(StagedItem& group) {
 
 }  // namespace
 
-Stage::Stage(const Kernels& kernels, int threads)
-    : kernels_(kernels),
-      pool_(threads),
-      benches_([&] {
-        std::vector<Workbench> benches;
-        benches.reserve(threads);
-        for (int i = 0; i < threads; ++i) benches.emplace_back(kernels);
-        return benches;
-      }()),
-      surface_(kernels, pool_, benches_) {}
-
 void Stage::reset(CellGrid grid, std::uint32_t background) {
   staged_.clear();
   surface_.reset(grid, background);
 }
 
-void Stage::update(const displaylist::DisplayList& list) {
+void Stage::update(const displaylist::DisplayList& list, Painter& painter) {
   list_ = &list;
+  painter_ = &painter;
   const bool fresh = staged_.empty();
   staged_.resize(list.size());
   if (fresh || list.restructured()) renumber();
@@ -72,7 +61,7 @@ void Stage::update(const displaylist::DisplayList& list) {
     visited_end = staged(id).end_order;
     visit(id, inherited_by(id), surface_);
   }
-  surface_.update();
+  surface_.update(painter);
 }
 
 void Stage::renumber() {
@@ -212,9 +201,9 @@ void Stage::push_clip(ItemId id, const Group& group, bool moved, Inherited& inhe
   StagedItem::Pushed& pushed = pushed_by(staged(id));
   if (reshaped) pushed.clip_shape.tolerance = 0;
   if (inherited.shown && (moved || reshaped)) {
-    benches_[0].coverer.cover(group.clip->shape, nullptr,
-                              {inherited.placement.transform, inherited.placement.grid},
-                              pushed.clip_shape);
+    coverers_[0].cover(group.clip->shape, nullptr,
+                       {inherited.placement.transform, inherited.placement.grid},
+                       pushed.clip_shape);
   }
   pushed.clip = {inherited.placement.clip, &pushed.clip_shape.coverage, group.clip->inverted};
   inherited.placement.clip = &pushed.clip;
@@ -233,14 +222,12 @@ void Stage::draw_filtered(ItemId id, const Group& group, int margin) {
   const int reach = filter_reach(group, transform);
   const int beyond = std::min(reach, margin);
   const Rect wanted = area_of(grown(pixels_of(self.placement.grid), beyond));
-  const PixelRect area = pixels_touched(
-      extent_of_children(id, transform).grown(static_cast<float>(reach + 1)).intersected(wanted));
+  const PixelRect area = aligned_for_filter(pixels_touched(
+      extent_of_children(id, transform).grown(static_cast<float>(reach + 1)).intersected(wanted)));
   if (area.empty()) return;
-  Pixmap picture(round_up(area.width(), kFilterAlignment),
-                 round_up(area.height(), kFilterAlignment));
-  const CellGrid grid = CellGrid::covering(picture.width, picture.height);
+  const CellGrid grid = CellGrid::covering(area.width(), area.height());
 
-  Surface apart(kernels_, pool_, benches_);
+  Surface apart(pool_, coverers_);
   apart.reset(grid, 0);
   Layer mask{.mask = group.mask};
   set_orders(id, mask);
@@ -254,12 +241,10 @@ void Stage::draw_filtered(ItemId id, const Group& group, int margin) {
     visit(child, inherited, apart);
   }
   apart.set_marks(marks);
-  apart.update();
-  apart.draw(apart.damage(), picture.view());
+  apart.update(*painter_);
+  self.mark.shader.assign(painter_->filtered(apart.composition(apart.damage()), group, transform),
+                          area);
   forget_children(id);
-
-  apply_filter(kernels_, group, transform, picture);
-  self.mark.shader.assign(std::move(picture), area.left, area.top);
 }
 
 Rect Stage::extent_of_children(ItemId id, const Transform& transform) {

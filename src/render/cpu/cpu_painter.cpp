@@ -1,0 +1,67 @@
+#include "render/cpu/cpu_painter.h"
+
+#include <algorithm>
+
+#include "base/check.h"
+#include "render/cpu/filters.h"
+#include "render/pixel_rects.h"
+
+namespace steadylight::render {
+namespace {
+
+/// Less work than this is done sooner than another thread wakes.
+constexpr std::int64_t kManyPixels = 100'000;
+constexpr int kBandsPerTurn = 4;
+
+const Kernels& kernels_for(std::string_view name) {
+  const std::span<const Kernels* const> all = supported_kernels();
+  const auto found = std::find_if(all.begin(), all.end(), [&](const Kernels* kernels) {
+    return name.empty() || kernels->name == name;
+  });
+  SL_CHECK(found != all.end());
+  return **found;
+}
+
+}  // namespace
+
+CpuPainter::CpuPainter(WorkerPool& pool, std::string_view instruction_set)
+    : kernels_(kernels_for(instruction_set)), pool_(pool) {
+  compositors_.reserve(pool.workers());
+  for (int i = 0; i < pool.workers(); ++i) compositors_.emplace_back(kernels_);
+}
+
+void CpuPainter::draw(const Composition& composition, const PixelView& target) {
+  const int bands = composition.cells.grid().bands;
+  if (compositors_.size() == 1 || composition.cells.pixels() < kManyPixels)
+    return compositors_[0].draw(composition, {0, bands}, target);
+  pool_.for_each((bands + kBandsPerTurn - 1) / kBandsPerTurn, true,
+                 [&](std::size_t turn, int worker) {
+                   const int first = static_cast<int>(turn) * kBandsPerTurn;
+                   compositors_[worker].draw(
+                       composition, {first, std::min(first + kBandsPerTurn, bands)}, target);
+                 });
+}
+
+Picture CpuPainter::filtered(const Composition& content, const displaylist::Group& group,
+                             const Transform& transform) {
+  const CellGrid grid = content.cells.grid();
+  Pixmap picture(grid.width(), grid.height());
+  draw(content, picture.view());
+  apply_filter(kernels_, group, transform, picture);
+  return {std::make_shared<const Pixmap>(std::move(picture))};
+}
+
+Picture CpuPainter::blurred(const Composition& backdrop, const PixelRect& area, float sigma) {
+  const PixelRect padded = aligned_for_filter(area);
+  Pixmap picture(padded.width(), padded.height());
+  compositors_[0].draw(backdrop, {area.top / kCellHeight, area.bottom / kCellHeight},
+                       picture.view(), {area.left, area.top});
+  for (int y = 0; y < picture.height; ++y) {
+    for (int x = y < area.height() ? area.width() : 0; x < picture.width; ++x)
+      picture.at(x, y) = picture.at(std::min(x, area.width() - 1), std::min(y, area.height() - 1));
+  }
+  blur(kernels_, sigma, picture);
+  return {std::make_shared<const Pixmap>(std::move(picture))};
+}
+
+}  // namespace steadylight::render
