@@ -175,11 +175,12 @@ TEST(Text, ReadsEveryKindOfLineEndAndBadBytes) {
 
 TEST(Text, AlignsAndJustifies) {
   const auto left_of = [](TextAlign align) {
-    return typeset("n", inter(), 100, {align}).glyphs()[0].position.x;
+    return typeset("n ", inter(), 100, {align}).glyphs()[0].position.x;
   };
   const float letter = typeset("n").width();
   EXPECT_FLOAT_EQ(left_of(TextAlign::Centre), (100 - letter) / 2);
   EXPECT_FLOAT_EQ(left_of(TextAlign::Right), 100 - letter);
+  EXPECT_GT(typeset("n ").width(), letter);
   const Typeset justified = typeset("n n nnnnn n", inter(), 90, {TextAlign::Justify});
   EXPECT_FLOAT_EQ(justified.glyphs()[1].position.x, 90 - letter);
   EXPECT_LT(justified.glyphs().back().position.x, 89 - letter);
@@ -231,6 +232,10 @@ TEST(Text, AppliesFeaturesSpacingAndCase) {
   look.letter_spacing = 3;
   EXPECT_EQ(typeset("fi", look).glyphs().size(), 2U);
   EXPECT_FLOAT_EQ(typeset("HH", look).glyphs()[1].position.x, plain + 3);
+  EXPECT_FLOAT_EQ(typeset("HH", look).width(), 2 * plain + 3);
+
+  EXPECT_EQ(typeset("H", look, kUnlimited, {.centres_letter_spacing = true}).glyphs()[0].position.x,
+            1.5);
 
   const std::map<TextCase, const char*> cases{{TextCase::Upper, "ÉTÉ STRASSE KM"},
                                               {TextCase::Lower, "été straße km"},

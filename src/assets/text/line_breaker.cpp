@@ -13,9 +13,10 @@ namespace {
 constexpr float kSlack = 1.0F / 128;
 
 float width_of(const ShapedText& shaped, const TextLine& line) {
-  float width = line.indent + (line.mark ? line.mark->advance : 0);
+  float width = line.indent;
   for (std::size_t i = line.begin; i < line.end; ++i) width += shaped.glyphs[i].advance;
-  return width;
+  if (line.mark) return width + line.mark->advance;
+  return line.end > line.begin ? width - shaped.glyphs[line.end - 1].hang : width;
 }
 
 void drop_last_spaces(const ShapedText& shaped, TextLine& line) {
@@ -29,7 +30,8 @@ std::size_t first_overflow(const ShapedText& shaped, const TextLine& line, float
   for (std::size_t i = line.begin; i < line.passage->end; ++i) {
     if (shaped.starts_cluster(i)) cluster = i;
     width += shaped.glyphs[i].advance;
-    if (width > max_width + kSlack && !shaped.is_space(i)) return cluster;
+    const float hang = line.mark ? 0 : shaped.glyphs[i].hang;
+    if (width - hang > max_width + kSlack && !shaped.is_space(i)) return cluster;
   }
   return line.passage->end;
 }
@@ -48,7 +50,7 @@ void end_with_ellipsis(const ShapedText& shaped, float max_width, TextLine& line
   line.mark = shaped.mark(u'\u2026', span_before(shaped, line, line.end), line.passage->level);
   line.end = first_overflow(shaped, line, max_width - line.mark->advance);
   drop_last_spaces(shaped, line);
-  line.width = width_of(shaped, line);
+  line.width = line.measured_width = width_of(shaped, line);
 }
 
 /// How far a line reaches from its baseline.
@@ -132,7 +134,7 @@ class LineStack {
 
   TextMetrics metrics() const {
     Size size{0, lines_.back().baseline + last_.below(style_.trim)};
-    for (const TextLine& line : lines_) size.width = std::max(size.width, line.width);
+    for (const TextLine& line : lines_) size.width = std::max(size.width, line.measured_width);
     if (style_.rounds_size_up) {
       size = {std::ceil(size.width - kSlack / 2), std::ceil(size.height - kSlack / 2)};
     }
@@ -174,8 +176,11 @@ std::size_t LineBreaker::fill(const ShapedText& shaped, float max_width, TextLin
   }
   line.end = next;
   line.wraps = next < stop;
-  if (line.wraps || width_of(shaped, line) > max_width + kSlack) drop_last_spaces(shaped, line);
+  const float with_spaces = width_of(shaped, line);
+  drop_last_spaces(shaped, line);
   line.width = width_of(shaped, line);
+  line.measured_width =
+      line.wraps ? line.width : std::max(line.width, std::min(with_spaces, max_width));
   return next;
 }
 

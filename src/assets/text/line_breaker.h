@@ -11,7 +11,7 @@ namespace steadylight::assets {
 
 struct TextLine {
   const Passage* passage = nullptr;
-  /// Its glyphs, without the spaces at which it wraps.
+  /// Its glyphs, without the spaces at its end.
   std::size_t begin = 0;
   std::size_t end = 0;
   /// An ellipsis or a hyphen after them.
@@ -21,6 +21,8 @@ struct TextLine {
   float indent = 0;
   /// With the indent and the mark.
   float width = 0;
+  /// Also with the spaces before a line break, which alignment ignores.
+  float measured_width = 0;
   float baseline = 0;
 };
 

@@ -74,6 +74,9 @@ void append_glyphs(const ShapedText& shaped, ShapeRequest request, std::uint32_t
   const bool is_spaced = style.letter_spacing != 0 && !joins_letters(request.script);
   request.right_to_left = level % 2 == 1;
   request.features = features_of(style, is_spaced);
+  const float spacing = is_spaced ? style.letter_spacing : 0;
+  const bool is_centred = shaped.style.centres_letter_spacing;
+  const Point shift{is_centred ? spacing / 2 : 0, 0};
   const std::span<const FontGlyph> glyphs = shape(request);
   for (std::size_t i = 0; i < glyphs.size(); ++i) {
     const FontGlyph& glyph = glyphs[i];
@@ -82,10 +85,10 @@ void append_glyphs(const ShapedText& shaped, ShapeRequest request, std::uint32_t
     if (is_spaced &&
         (to_the_right >= glyphs.size() || glyphs[to_the_right].cluster != glyph.cluster) &&
         !attaches(request.text[glyph.cluster])) {
-      advance += style.letter_spacing;
+      advance += spacing;
     }
-    out.push_back({glyph.outline, glyph.cluster, span, advance,
-                   Point{glyph.x_offset, glyph.y_offset} * style.size, level});
+    out.push_back({glyph.outline, glyph.cluster, span, advance, is_centred ? 0 : spacing,
+                   Point{glyph.x_offset, glyph.y_offset} * style.size + shift, level});
   }
 }
 
@@ -183,7 +186,7 @@ ShapedGlyph ShapedText::mark(char16_t character, std::uint32_t span, std::uint8_
           .front();
   return {.outline = glyph.outline,
           .span = span,
-          .advance = advance_of(glyph, look.size, style.pixel_grid) + look.letter_spacing,
+          .advance = advance_of(glyph, look.size, style.pixel_grid),
           .level = level};
 }
 

@@ -19,6 +19,8 @@ struct ShapedGlyph {
   std::uint32_t span = 0;
   /// With letter spacing.
   float advance = 0;
+  /// The letter spacing after it, which does not count at the end of a line.
+  float hang = 0;
   Point offset;
   /// Odd where the text runs from right to left.
   std::uint8_t level = 0;

@@ -26,7 +26,7 @@ struct TextStyle {
   float size = 16;
   /// From one baseline to the next. 0 is the font's own line height.
   float line_height = 0;
-  /// Added after each character. Other than 0, it turns optional ligatures off.
+  /// Added between characters. Other than 0, it turns optional ligatures off.
   float letter_spacing = 0;
   TextCase text_case = TextCase::AsTyped;
   TextDecoration decoration = TextDecoration::None;
@@ -65,6 +65,8 @@ struct ParagraphStyle {
   /// If not 0, the pixels per design unit at which advances (but not kerning), ascent, descent and
   /// line heights are whole pixels, as in DesignCompose.
   float pixel_grid = 0;
+  /// Whether each character gets half of the letter spacing on either side, as in DesignCompose.
+  bool centres_letter_spacing = false;
   /// Whether a font's own line height is rounded to whole design units, as in Figma.
   bool rounds_line_height = false;
   /// Whether the measured size is rounded up to whole design units.

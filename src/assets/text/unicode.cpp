@@ -110,7 +110,7 @@ void append_utf8(std::string_view utf8, std::size_t& index, std::size_t end, std
     UChar32 character = 0;
     U8_NEXT_OR_FFFD(utf8, index, utf8.size(), character);
     if (character == '\r' && utf8.substr(index).starts_with('\n')) continue;
-    if (character == '\r' || character == '\n' || character == 0x2029) {
+    if ((character >= '\n' && character <= '\r') || character == 0x85 || character == 0x2029) {
       text += u'\n';
     } else if (character == '\t') {
       text += u' ';

@@ -101,6 +101,7 @@ bool TextBlock::set_styles(LiveTree& tree, LiveNode& node) {
        .paragraph_spacing = text_->paragraph_spacing,
        .trim = habits.trims_line_height ? assets::LineTrim::Leading : assets::LineTrim::None,
        .pixel_grid = pixel_grid_,
+       .centres_letter_spacing = habits.centres_letter_spacing,
        .rounds_line_height = !habits.trims_line_height,
        .rounds_size_up = true});
   return true;
@@ -148,10 +149,8 @@ std::span<const assets::PlacedSpan> TextBlock::place(LiveTree& tree, LiveNode& n
   const float shift = (habits.trims_line_height ? std::max(spare, 0.0F) : spare) *
                       share_above(text_->vertical_align);
   extent_ = Rect::of(metrics.size, {0, shift});
-  for (std::size_t i = 0; i < placed_.size(); ++i) {
-    assets::PlacedSpan& span = placed_[i];
-    const Point move{habits.centres_letter_spacing ? style_of(i).letter_spacing / 2 : 0, shift};
-    for (Glyph& glyph : span.glyphs.glyphs) glyph.position = glyph.position + move;
+  for (assets::PlacedSpan& span : placed_) {
+    for (Glyph& glyph : span.glyphs.glyphs) glyph.position.y += shift;
     for (Rect& line : span.decorations) line = Rect::of(line.size(), {line.left, line.top + shift});
   }
   return placed_;
