@@ -7,6 +7,8 @@ Command program() {
           .help = "Puts a Figma design on an instrument cluster and keeps it there",
           .subcommands = {
               render_command(),
+              can_command(),
+              signal_command(),
               inspect_command(),
               frames_command(),
               buffers_command(),

@@ -9,6 +9,8 @@ Command program();
 
 Command frames_command();
 Command buffers_command();
+Command can_command();
+Command signal_command();
 Command inspect_command();
 Command render_command();
 

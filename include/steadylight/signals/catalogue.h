@@ -18,6 +18,7 @@ struct SignalInfo {
   ValueType type = ValueType::Number;
   std::string unit;           ///< Of the values in the table. A VSS name is held in its own unit.
   std::vector<Label> labels;  ///< Sorted by value, which is in `unit`.
+  std::string why_text;       ///< For errors: the line of a CSV that made it a Text.
 
   /// Empty if the value has no label.
   std::string_view label_of(double value) const;

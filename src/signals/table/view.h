@@ -34,13 +34,19 @@ class SignalView {
  private:
   SignalView(SignalTable table, Viewer viewer, std::span<const SignalId> watched);
 
-  void refresh(SignalId id, Instant now);
+  /// Returns whether the timer was due.
+  bool quiet_wake_fd() const;
+  /// Copies one signal, and returns its deadline.
+  Instant refresh(SignalId id, Instant now);
+  void refresh_all(Instant now);
 
   SignalTable table_;
   Viewer viewer_;
   OwnedFd wake_;
   std::vector<SignalId> watched_;
+  std::vector<SignalId> marked_;
   std::vector<SignalId> changed_;
+  std::vector<bool> is_changed_;
   std::vector<Value> values_;
   std::vector<Instant> arrivals_;
   std::vector<std::string> texts_;

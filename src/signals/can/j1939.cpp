@@ -1,0 +1,41 @@
+#include "signals/can/j1939.h"
+
+#include <algorithm>
+
+#include "signals/text/words.h"
+
+namespace steadylight::signals {
+namespace {
+
+/// Below this PDU format, the next byte is a destination and no part of the group's number.
+constexpr std::uint32_t kFirstBroadcastFormat = 240;
+
+bool has_own_meaning(const std::vector<Label>& labels, std::uint64_t code) {
+  return std::any_of(labels.begin(), labels.end(), [&](const Label& label) {
+    return label.value == static_cast<double>(code) &&
+           !mentions(label.text, "err|fault|fehler|fail|invalid|reserv|avail|defined|specific");
+  });
+}
+
+}  // namespace
+
+IdFilter group_filter(std::uint32_t id, std::optional<int> sender) {
+  const bool broadcast = (id >> 16 & 0xFF) >= kFirstBroadcastFormat;
+  const std::uint32_t group = kExtendedFlag | (broadcast ? 0x3FFFF00 : 0x3FF0000);
+  return {(id & group) | sender.value_or(0), group | (sender ? 0xFF : 0)};
+}
+
+ReservedCodes::ReservedCodes(const Field& field, const std::vector<Label>& labels) {
+  const int length = field.length;
+  if (field.encoding != Encoding::Unsigned || length == 1) return;
+  const std::uint64_t all_ones = UINT64_MAX >> (64 - length);
+  if (length >= 8 && length % 4 == 0) {
+    last_valid_ = (std::uint64_t{0xFB} << (length - 8)) - 1;
+  } else {
+    last_valid_ = all_ones - (length == 10 ? 5 : 2);
+  }
+  // A parameter may define the first such code: 251 is the gear Park, and 2 a lamp that blinks.
+  if (has_own_meaning(labels, last_valid_ + 1)) ++last_valid_;
+}
+
+}  // namespace steadylight::signals

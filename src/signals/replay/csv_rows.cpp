@@ -1,0 +1,125 @@
+#include <algorithm>
+
+#include "signals/replay/csv.h"
+#include "signals/text/words.h"
+
+namespace steadylight::signals {
+namespace {
+
+/// How many lines of title may come before the header.
+constexpr int kMaxTitleLines = 20;
+
+std::optional<Duration> parse_time(std::string_view text, bool in_milliseconds) {
+  if (!in_milliseconds) return parse_seconds(text);
+  const std::optional<double> count = parse_number(text);
+  return count ? parse_seconds(fmt::format("{:.6f}", *count / 1000)) : std::nullopt;
+}
+
+}  // namespace
+
+Result<> CsvRows::split(std::string_view line) {
+  line_ = line;
+  std::string_view rest = line_;
+  const auto is_padding = [&](char letter) { return is_space(letter) && letter != separator_; };
+  const auto in_cell = [&](char letter) { return letter != separator_; };
+  cell_count_ = 0;
+  for (std::size_t index = 0; !rest.empty(); ++index) {
+    take_while(rest, is_padding);
+    std::string_view text;
+    if (take_prefix(rest, "\"")) {
+      char* const start = &line_[rest.data() - line_.data()];
+      char* end = start;
+      for (; !take_prefix(rest, "\"") || rest.starts_with('"'); rest.remove_prefix(1)) {
+        if (rest.empty()) return fail("a quote is never closed");
+        *end++ = rest.front();
+      }
+      text = {start, end};
+      if (!trimmed(take_while(rest, in_cell)).empty()) return fail("text follows a closing quote");
+    } else {
+      text = take_while(rest, in_cell);
+    }
+    if (!rest.empty()) rest.remove_prefix(1);
+    text = trimmed(text);
+    if (text.empty()) continue;
+    if (index >= kMaxColumns) return fail("more than the limit of {} columns", kMaxColumns);
+    while (cell_count_ < index) cells_[cell_count_++] = {};
+    cells_[cell_count_++] = text;
+  }
+  return {};
+}
+
+bool CsvRows::read_header() {
+  std::array<std::size_t, 4> places{kMaxColumns, kMaxColumns, kMaxColumns, kMaxColumns};
+  bool in_milliseconds = false;
+  for (std::size_t i = cell_count_; i-- > 0;) {
+    std::string name = lowercase(cells_[i]);
+    std::erase_if(name, [](char letter) { return letter == '_' || !is_word_letter(letter); });
+    const bool in_ms = is_one_of(name, "timems|timestampms|tms|ms|milliseconds");
+    if (in_ms || is_one_of(name, "time|t|timestamp|times|timestamps|ts|timesec|seconds")) {
+      places[Time] = i;
+      in_milliseconds = in_ms;
+    }
+    if (is_one_of(name, "signal|name|signalname|path")) places[Signal] = i;
+    if (is_one_of(name, "value|val")) places[Reading] = i;
+    if (is_one_of(name, "unit|units")) places[Unit] = i;
+  }
+  if (std::max({places[Time], places[Signal], places[Reading]}) == kMaxColumns) return false;
+  places_ = places;
+  in_milliseconds_ = in_milliseconds;
+  column_count_ = cell_count_;
+  return true;
+}
+
+bool CsvRows::find_layout(std::string_view line) {
+  for (const char separator : {'\t', ';', '|', ','}) {
+    separator_ = separator;
+    if (!split(line)) continue;
+    has_header_ = read_header();
+    if (has_header_ || (cell_count_ >= 2 && parse_seconds(number_cell(Time)))) return true;
+  }
+  separator_ = 0;
+  return false;
+}
+
+std::string_view CsvRows::cell(Column column) {
+  return places_[column] < cell_count_ ? cells_[places_[column]] : "";
+}
+
+std::string_view CsvRows::number_cell(Column column) {
+  const std::string_view text = cell(column);
+  const std::size_t comma = separator_ == ',' ? std::string_view::npos : text.find(',');
+  if (comma == std::string_view::npos) return text;
+  char& mark = line_[text.data() - line_.data() + comma];
+  mark = '.';
+  if (!parse_number(text)) mark = ',';
+  return text;
+}
+
+Result<std::optional<CsvRow>> CsvRows::next() {
+  for (int titles = 0;;) {
+    SL_TRY_ASSIGN(std::string_view line, lines_.next());
+    if (separator_ == 0 && (line.empty() ? titles > 0 : titles == kMaxTitleLines))
+      return lines_.fault(
+          "up to here, nothing is a candump line, a header 'time,signal,value' or "
+          "a row such as '0.5,Vehicle.Speed,80'");
+    if (line.empty()) return std::nullopt;
+    if (std::any_of(line.begin(), line.end(), [](char letter) { return (letter & 0x80) != 0; }))
+      line = recoded_ = to_utf8(line);
+    if (separator_ == 0 && (!find_layout(line) || has_header_)) {
+      ++titles;
+      continue;
+    }
+    if (const Result<> cut = split(line); !cut) return lines_.fault(cut.error().message);
+    if (cell_count_ == 0) continue;
+    if (cell_count_ > column_count_)
+      return lines_.fault(fmt::format("{} columns where {} are expected; is there a decimal comma?",
+                                      cell_count_, column_count_));
+    const std::optional<Duration> time = parse_time(number_cell(Time), in_milliseconds_);
+    if (!time && read_header()) continue;
+    if (!time) return lines_.fault(excerpt(cell(Time)) + " is not a time in seconds, such as 1.25");
+    if (cell(Signal).empty()) return lines_.fault("the row names no signal");
+    return CsvRow{*time, cell(Signal), number_cell(Reading), cell(Unit)};
+  }
+}
+
+}  // namespace steadylight::signals
