@@ -20,6 +20,8 @@ struct Habits {
   bool centres_letter_spacing = false;
   /// A text's gradients and images span the height of its lines instead of its box.
   bool paints_span_lines = false;
+  /// A shadow is cut away even under opaque paint, which leaves a faint seam.
+  bool cuts_covered_shadows = false;
   /// Added to the sigma of each shadow that a shape casts, in pixels of the output.
   float extra_shadow_sigma = 0;
 };
@@ -32,6 +34,7 @@ inline constexpr Habits kDesignComposeHabits{.rounds_glyph_advances = true,
                                              .mixes_gradients_premultiplied = true,
                                              .centres_letter_spacing = true,
                                              .paints_span_lines = true,
+                                             .cuts_covered_shadows = true,
                                              .extra_shadow_sigma = 0.5F};
 
 }  // namespace steadylight::design

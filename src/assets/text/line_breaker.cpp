@@ -66,7 +66,7 @@ struct LineExtent {
     float below = font.descent * look.size;
     float wanted = look.line_height;
     if (const float grid = style.pixel_grid; grid != 0) {
-      above = std::round(above * grid) / grid;
+      above = std::ceil(above * grid - 0.5F) / grid;  // Android rounds a half towards the baseline.
       below = std::round(below * grid) / grid;
       wanted = std::ceil(wanted * grid) / grid;
     }

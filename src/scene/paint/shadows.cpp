@@ -63,17 +63,16 @@ void draw_shadow(Canvas& canvas, const design::Shadow& shadow) {
   const Caster cast =
       cast_by(canvas, outline, shadow.inner ? -shadow.spread : shadow.spread, shadow.offset);
   const Color color = canvas.tree.resolve(canvas.node, shadow.color);
-  const float extra =
-      canvas.tree.document().habits().extra_shadow_sigma / canvas.tree.output_scale();
+  const design::Habits& habits = canvas.tree.document().habits();
+  const float extra = habits.extra_shadow_sigma / canvas.tree.output_scale();
   const float sigma = shadow.sigma > 0 ? shadow.sigma + extra : 0;
   const float spikes = StrokeStyle{}.miter_limit * std::max(edge.rim, cast.rim);
   const Rect extent = bounds_of(edge.shape)
                           .united(bounds_of(cast.shape))
                           .grown(spikes + kSigmasOfReach * sigma + 1);
   const Look& look = canvas.node.look;
-  // The cut of a soft shadow cannot be seen under opaque paint.
-  const bool is_covered =
-      sigma > 0 && is_opaque(look.fills) && (look.strokes.empty() || is_opaque(look.strokes));
+  const bool is_covered = !habits.cuts_covered_shadows && is_opaque(look.fills) &&
+                          (look.strokes.empty() || is_opaque(look.strokes));
   const bool is_cut = shadow.inner || !(shadow.shows_through || is_covered);
 
   Drawing& drawing = canvas.drawing;

@@ -146,8 +146,9 @@ std::span<const assets::PlacedSpan> TextBlock::place(LiveTree& tree, LiveNode& n
 
   const design::Habits& habits = tree.document().habits();
   const float spare = box.height - metrics.size.height;
-  const float shift = (habits.trims_line_height ? std::max(spare, 0.0F) : spare) *
-                      share_above(text_->vertical_align);
+  float shift = (habits.trims_line_height ? std::max(spare, 0.0F) : spare) *
+                share_above(text_->vertical_align);
+  if (pixel_grid_ > 0) shift = std::round(shift * pixel_grid_) / pixel_grid_;
   extent_ = Rect::of(metrics.size, {0, shift});
   for (assets::PlacedSpan& span : placed_) {
     for (Glyph& glyph : span.glyphs.glyphs) glyph.position.y += shift;
