@@ -1,0 +1,10 @@
+add_suite(buffers steadylight_buffers)
+add_dependencies(buffers_test steadylight)
+add_fuzzer(buffer_wire steadylight_buffers)
+add_fuzzer(buffer_tree steadylight_buffers)
+add_vm_test(buffers vkms $<TARGET_FILE:buffers_test> --gtest_filter=Kernel*)
+
+add_executable(buffers_example ${PROJECT_SOURCE_DIR}/examples/buffers/two_processes.cpp)
+target_link_libraries(buffers_example PRIVATE steadylight_buffers)
+add_dependencies(buffers_test buffers_example)
+target_compile_definitions(buffers_test PRIVATE BUFFERS_EXAMPLE="$<TARGET_FILE:buffers_example>")
