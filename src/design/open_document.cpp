@@ -23,6 +23,9 @@ Result<Contents> read_any_format(const Bytes& file) {
   if (file.view.starts_with("\xFF\xFE") || file.view.starts_with("\xFE\xFF")) {
     return fail("the file is UTF-16 text: save it as UTF-8");
   }
+  if (file.view.starts_with("version https://git-lfs")) {
+    return fail("this is a Git LFS pointer, and not the file itself: run `git lfs pull`");
+  }
   return fail("not a design: expected a DesignCompose .dcf, a Figma .fig or Figma REST JSON");
 }
 

@@ -1,4 +1,9 @@
+#include "assets/image/codecs.h"
+#include "base/file.h"
+#include "design/fig/unpack.h"
+#include "design/figma/value.h"
 #include "files.h"
+#include "support/program.h"
 
 namespace steadylight::design {
 namespace {
@@ -165,6 +170,49 @@ TEST_F(Fig, RefusesCutDamagedAndForeignArchives) {
   EXPECT_TRUE(fails_with(try_open(damaged), "a checksum is wrong"));
   EXPECT_TRUE(fails_with(try_open(zip_archive({{"word.xml", "a"}})), "lacks canvas.fig"));
   EXPECT_TRUE(fails_with(try_open("fig-jam." + canvas.substr(8)), "FigJam"));
+}
+
+/// The mean difference in levels of the channels, where the two pictures overlap.
+double mean_difference(const Pixmap& a, const Pixmap& b) {
+  const int width = std::min(a.width, b.width);
+  const int height = std::min(a.height, b.height);
+  double sum = 0;
+  for (int at = 0; at < width * height * 4; ++at) {
+    const auto level = [&](const Pixmap& picture) {
+      return static_cast<int>(picture.at(at / 4 % width, at / 4 / width) >> (at % 4 * 8) & 0xFF);
+    };
+    sum += std::abs(level(a) - level(b));
+  }
+  return sum / (width * height * 4);
+}
+
+TEST_F(Fig, RealFilesLookLikeTheirThumbnails) {
+  const auto designs = test::shared_path("designs/figma/fig");
+  if (!designs) GTEST_SKIP();
+  const std::map<std::string, std::string> pages{{"Media5_V2", "Cover"},
+                                                 {"structure", "0:1"},
+                                                 {"vector", "0:1"},
+                                                 {"corners", "0:1"},
+                                                 {"stacks_wrap", "0:1"}};
+  for (const auto& [name, page] : pages) {
+    const std::string path = fmt::format("{}/{}.fig", *designs, name);
+    const std::string archive = value_of(read_file(path, 1 << 20));
+    const auto entry = [&](std::string_view file) {
+      std::string storage;
+      return std::string(fig::list_zip(archive).at(file).unpack(storage));
+    };
+    const Pixmap thumbnail = value_of(assets::decode_png(entry("thumbnail.png")));
+    const figma::Json meta = value_of(figma::parse_json(entry("meta.json")));
+    const double scale =
+        thumbnail.width / meta.root["client_meta"]["render_coordinates"]["width"].scalar;
+    const std::string out = folder.path("out.png");
+    const test::Outcome outcome = test::run_program(
+        {"render", path, "--root", page, "--scale", std::to_string(scale), "-o", out});
+    EXPECT_EQ(outcome.err, "");
+    const Pixmap ours = value_of(assets::decode_png(value_of(read_file(out, 1 << 20))));
+    EXPECT_NEAR(ours.height, thumbnail.height, 4) << name;
+    EXPECT_LT(mean_difference(ours, thumbnail), 1.5) << name;
+  }
 }
 
 }  // namespace

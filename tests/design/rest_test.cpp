@@ -79,6 +79,21 @@ TEST_F(Rest, RunsCountCharactersAndNotBytes) {
   EXPECT_EQ(text.runs[2].style.size.value, 40);
 }
 
+TEST_F(Rest, ReadsThePlugInsListsAndAnimations) {
+  const Node& node = open_view(
+      one_layer(
+          R"('type': 'FRAME', 'sharedPluginData': {'designcompose': {
+      'vsw-extended-auto-layout': '{\'layout\': \'fixedRows\', \'limitContent\': true,)"
+          R"(\'limitContentData\': {\'maxNumItems\': 5}, \'gridLayoutData\': {\'columnsRows\': 3}}',
+      'squoosh': '{\'override\': \'Custom\', \'spec\': {\'animation\': {\'Smooth\':)"
+          R"({\'duration\': {\'secs\': 1, \'nanos\': 500000000}, \'easing\': \'Linear\'}}}}'}})"),
+      "it");
+  EXPECT_EQ(node.list.value().max_children, 5);
+  EXPECT_EQ(node.list->grid.value().tracks, 3);
+  EXPECT_FALSE(node.list->grid->of_columns);
+  EXPECT_EQ(node.animation.value().transition, (Transition{Bezier(), 1.5F}));
+}
+
 TEST_F(Rest, NamesWhatCannotBeDrawn) {
   const Node& node = open_view(one_layer(R"('type': 'FRAME', 'fills': [{'type': 'VIDEO'}],
       'effects': [{'type': 'GLASS'}, {'type': 'NOISE', 'visible': false}],
@@ -139,6 +154,7 @@ TEST_F(Rest, ABadFileEndsInspectWithItsCause) {
   const std::map<std::string, std::string> files{
       {"the file is empty", ""},
       {"not a design", "\x89PNG"},
+      {"Git LFS pointer", "version https://git-lfs.github.com/spec/v1\n"},
       {"UTF-16", "\xFF\xFE{"},
       {"cut short", rest_file("").substr(0, 30)},
       {"neither 'document' nor 'nodes'", R"({"a": 1})"},

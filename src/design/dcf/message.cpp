@@ -55,6 +55,7 @@ std::vector<Message> Message::all(int field) const {
   if (!has(field)) return messages;
   protozero::pbf_reader reader = reader_of(bytes_);
   while (reader.next(field, pbf_wire_type::length_delimited)) {
+    if (messages.size() == kMaxViewNodes) reject("a list has over {} items", kMaxViewNodes);
     messages.emplace_back(next_bytes(reader));
   }
   return messages;

@@ -74,7 +74,7 @@ Node decode_subtree(const Message& view, Point parent_corner, int depth, NodeBud
 
   decode_shape(data[1][1], node);
   const std::vector<Message> children = data[1].all(2);
-  node.children.reserve(std::min<std::size_t>(children.size(), kMaxViewNodes));
+  node.children.reserve(children.size());
   for (const Message& child : children) {
     node.children.push_back(decode_subtree(child, corner, depth + 1, budget));
   }

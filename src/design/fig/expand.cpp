@@ -44,6 +44,8 @@ struct Scope {
   std::string_view key;
   /// As in the REST API: "I1:2;3:4".
   std::string id;
+  /// By the scale tool, here or further out. Only the derived paths show that in radii and strokes.
+  bool is_scaled = false;
   /// By the keys of nested instances and of the target, each with a ";" before it.
   std::multimap<std::string, const Value*> overrides;
   /// What Figma has worked out: sizes, paths and glyphs.
@@ -108,12 +110,24 @@ class Expander {
     return entry->second;
   }
 
+  /// Few layers make a bomb too, if each is large.
+  void count_copied_bytes(const Record& record, const Value& layer) {
+    constexpr std::size_t kMaxCopiedBytes = std::size_t{256} << 20;
+    copied_bytes_ += record.bytes.size();
+    for (const std::string_view paths : {"fillGeometry", "strokeGeometry"}) {
+      for (const Value& path : layer[paths].items) copied_bytes_ += path["path"].text.size();
+    }
+    if (copied_bytes_ > kMaxCopiedBytes) reject("it expands to over {} bytes", kMaxCopiedBytes);
+  }
+
   /// `holder` has the children.
   Node build_layer(const Record& record, std::string_view id, const Pile& plain,
                    const Value& parent, const Record& holder, const Scope* scope, int depth) {
     std::deque<Value> styles;
     const Pile pile = with_shared_styles(plain, styles);
-    const Value layer = translator_.layer(record, id, pile);
+    Value layer = translator_.layer(record, id, pile);
+    if (scope && scope->is_scaled) layer.add("prefersStoredPaths", Value::of_flag(true));
+    count_copied_bytes(record, layer);
     std::vector<Node> children;
     if (figma::draws_children(record.type)) {
       children.reserve(holder.children.size());
@@ -136,6 +150,8 @@ class Expander {
     const Value& master = component ? decoded(*component) : figma::kNull;
     index_by_path(own["symbolData"]["symbolOverrides"], inner.overrides);
     index_by_path(own["derivedSymbolData"], inner.derived);
+    inner.is_scaled = own["symbolData"]["uniformScaleFactor"].number(1) != 1 ||
+                      (inner.outer && inner.outer->is_scaled);
 
     // An instance's record repeats the looks of its component, which a swap makes obsolete.
     const bool is_swapped = component && component->id != record.symbol;
@@ -227,6 +243,7 @@ class Expander {
   Texts texts_;
   Translator translator_;
   NodeBudget budget_;
+  std::size_t copied_bytes_ = 0;
   std::unordered_map<const Record*, Value> decoded_;
 };
 

@@ -6,6 +6,10 @@
 namespace steadylight::design::figma {
 namespace {
 
+constexpr Bezier kEaseIn{{0.42F, 0}, {1, 1}};
+constexpr Bezier kEaseOut{{0, 0}, {0.58F, 1}};
+constexpr Bezier kEaseInOut{{0.42F, 0}, {0.58F, 1}};
+
 /// The JSON that DesignCompose's plug-in has stored under `key`, or null.
 Json plugin_data(const Value& layer, std::string_view key, Node& node) {
   const std::string_view text = layer["sharedPluginData"]["designcompose"][key].text;
@@ -101,9 +105,9 @@ std::variant<Spring, Bezier> read_easing(const Value& easing) {
   const Value& curve = easing["easingFunctionCubicBezier"];
   const Value& spring = easing["easingFunctionSpring"];
   return easing["type"].choose<std::variant<Spring, Bezier>>(
-      {{"EASE_IN", Bezier{{0.42F, 0}, {1, 1}}},
-       {"EASE_OUT", Bezier{{0, 0}, {0.58F, 1}}},
-       {"EASE_IN_AND_OUT", Bezier{{0.42F, 0}, {0.58F, 1}}},
+      {{"EASE_IN", kEaseIn},
+       {"EASE_OUT", kEaseOut},
+       {"EASE_IN_AND_OUT", kEaseInOut},
        {"EASE_IN_BACK", Bezier{{0.3F, -0.05F}, {0.7F, -0.5F}}},
        {"EASE_OUT_BACK", Bezier{{0.45F, 1.45F}, {0.8F, 1}}},
        {"EASE_IN_AND_OUT_BACK", Bezier{{0.7F, -0.4F}, {0.4F, 1.4F}}},
@@ -116,6 +120,31 @@ std::variant<Spring, Bezier> read_easing(const Value& easing) {
        {"CUSTOM_SPRING", Spring{spring["mass"].number(1), spring["stiffness"].number(100),
                                 spring["damping"].number(15)}}},
       Bezier());
+}
+
+float read_seconds(const Value& duration) {
+  return duration["secs"].number() + tame(duration["nanos"].scalar * 1e-9);
+}
+
+/// The settings of DesignCompose's animation plug-in.
+void read_animation(const Value& data, Node& node) {
+  if (data["override"].text == "DisableAnimations") node.animation = AnimationSpec{{Bezier()}};
+  const Value& spec = data["spec"];
+  if (!spec || (data["override"] && data["override"].text != "Custom")) return;
+  const Value& smooth = spec["animation"]["Smooth"];
+  const Value& curve = smooth["easing"]["Bezier"];
+  const Bezier custom{{curve["p0"].number(), curve["p1"].number()},
+                      {curve["p2"].number(1), curve["p3"].number(1)}};
+  const auto easing = smooth["easing"].choose<Bezier>(
+      {{"EaseIn", kEaseIn}, {"EaseOut", kEaseOut}, {"EaseInOut", kEaseInOut}}, custom);
+  node.animation = AnimationSpec{
+      {easing, read_seconds(smooth["duration"]), read_seconds(spec["initial_delay"])}};
+  if (!smooth || !data["customKeyframeData"].items.empty()) {
+    note_undrawn(node, "the keyframes of an animation");
+  }
+  if (smooth["repeat_type"] && smooth["repeat_type"].text != "NoRepeat") {
+    note_undrawn(node, "the repeats of an animation");
+  }
 }
 
 void read_action(const Value& action, Node& node) {
@@ -147,9 +176,7 @@ void read_behavior(const Value& layer, Node& node) {
   read_list(plugin_data(layer, "vsw-extended-auto-layout", node).root, node);
   read_shader(layer, "shader", node.style.fills, node);
   read_shader(layer, "strokeShader", node.style.stroke.paints, node);
-  if (plugin_data(layer, "squoosh", node).root) {
-    note_undrawn(node, "the plug-in's animation timeline");
-  }
+  read_animation(plugin_data(layer, "squoosh", node).root, node);
   if (const Json limit = plugin_data(layer, "vsw-extended-text-layout", node);
       limit.root && node.text) {
     node.text->max_lines = read_count(limit.root["lineCount"]);

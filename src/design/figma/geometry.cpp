@@ -101,13 +101,16 @@ void read_geometry(const Value& layer, Node& node) {
   geometry.kind = kind.value_or(ShapeKind::Vector);
 
   // What we can build ourselves resizes without distortion, and draws faster than a path.
-  bool is_plain = false;
+  bool is_plain = geometry.kind != ShapeKind::Vector;
+  bool needs_path = layer["prefersStoredPaths"].flag();
   if (geometry.kind == ShapeKind::Box) {
-    is_plain = !read_radii(layer, geometry) || layer["cornerSmoothing"].number() == 0 ||
-               layer["fillGeometry"].items.empty();
-    if (!is_plain) geometry.kind = ShapeKind::Vector;
+    needs_path |= read_radii(layer, geometry) && layer["cornerSmoothing"].number() != 0;
   } else if (geometry.kind == ShapeKind::Ellipse) {
-    is_plain = read_arc(layer, geometry.arc) || layer["fillGeometry"].items.empty();
+    needs_path |= !read_arc(layer, geometry.arc);
+  }
+  if (needs_path && !layer["fillGeometry"].items.empty()) {
+    is_plain = false;
+    if (geometry.kind == ShapeKind::Box) geometry.kind = ShapeKind::Vector;
   }
   if (!is_plain) {
     read_vector(layer, node);

@@ -11,6 +11,8 @@
 // words first, so that what a property means is written once.
 namespace steadylight::design::figma {
 
+/// To those words we add `prefersStoredPaths`, for a shape whose other properties mislead.
+///
 /// `parent` is null for a root. `children` were built with `layer` as their parent.
 Node build_node(const Value& layer, const Value& parent, std::vector<Node> children);
 

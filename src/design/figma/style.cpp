@@ -149,15 +149,15 @@ void read_effect(const Value& effect, Node& node) {
     if (read_blend(effect["blendMode"]) != BlendMode::Normal) {
       note_undrawn(node, "the blend mode of a shadow");
     }
+  } else if (effect["blurType"].text == "PROGRESSIVE" ||
+             effect["blurOpType"].text == "PROGRESSIVE") {
+    note_undrawn(node, "a progressive blur");
   } else if (type == "LAYER_BLUR" || type == "FOREGROUND_BLUR") {
     node.style.blur_sigma = sigma;
   } else if (type == "BACKGROUND_BLUR") {
     node.style.backdrop_blur_sigma = sigma;
   } else {
     note_undrawn(node, fmt::format("an effect of type {}", type));
-  }
-  if (effect["blurType"].text == "PROGRESSIVE" || effect["blurOpType"].text == "PROGRESSIVE") {
-    note_undrawn(node, "the progression of a blur");
   }
 }
 

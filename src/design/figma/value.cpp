@@ -2,6 +2,8 @@
 
 #include <simdjson.h>
 
+#include <algorithm>
+
 #include "design/reading.h"
 
 namespace steadylight::design::figma {
@@ -59,6 +61,12 @@ Value Value::add(std::string_view name, Value member) && {
 }
 
 Result<Json> parse_json(std::string_view text) {
+  // A comma or a bracket comes before each value, which takes far more memory than its text.
+  constexpr int kMaxValues = 20'000'000;
+  if (std::count_if(text.begin(), text.end(),
+                    [](char c) { return c == ',' || c == '[' || c == '{'; }) > kMaxValues) {
+    return fail("the JSON has over {} values: fetch only the nodes that you need", kMaxValues);
+  }
   simdjson::dom::parser parser;
   simdjson::dom::element root;
   const simdjson::error_code error = parser.parse(text.data(), text.size()).get(root);
