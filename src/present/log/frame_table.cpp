@@ -1,9 +1,8 @@
 #include "present/log/frame_table.h"
 
-#include <strings.h>
-
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <optional>
@@ -32,7 +31,9 @@ constexpr std::array<std::string_view, 14> kUsedColumns = {"CPUStartTime",
                                                            "PresentId"};
 
 bool same_word(std::string_view a, std::string_view b) {
-  return a.size() == b.size() && strncasecmp(a.data(), b.data(), a.size()) == 0;
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](unsigned char x, unsigned char y) {
+    return std::tolower(x) == std::tolower(y);
+  });
 }
 
 std::string_view without_padding(std::string_view cell) {
