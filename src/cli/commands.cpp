@@ -6,6 +6,12 @@ Command program() {
   return {.name = "steadylight",
           .help = "Puts a Figma design on an instrument cluster and keeps it there",
           .subcommands = {
+              demo_command(),
+              run_command(),
+              init_command(),
+              check_command(),
+              test_command(),
+              status_command(),
               render_command(),
               can_command(),
               signal_command(),

@@ -7,11 +7,17 @@ namespace steadylight::cli {
 /// The program, with all its commands.
 Command program();
 
-Command frames_command();
 Command buffers_command();
 Command can_command();
-Command signal_command();
+Command check_command();
+Command demo_command();
+Command frames_command();
+Command init_command();
 Command inspect_command();
 Command render_command();
+Command run_command();
+Command signal_command();
+Command status_command();
+Command test_command();
 
 }  // namespace steadylight::cli

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "steadylight/app/definition.h"
+#include "steadylight/present/output.h"
+
+namespace steadylight::app {
+
+/// The options of `steadylight run`. An empty path turns its feature off, or takes the default.
+struct RunOptions {
+  present::OutputKind output = present::OutputKind::Auto;
+  int threads = 1;
+  std::optional<int> frames;
+  std::optional<double> seconds;
+  std::string screenshot;
+  std::string record;
+  /// The most frames a second that `record` keeps.
+  double record_rate = 60;
+  std::string frame_log;
+  std::string socket;
+  std::string state_folder;
+  bool watch = false;
+  /// Runs on the virtual display and clock. No socket or state folder is used unless it is named.
+  bool fast = false;
+};
+
+/// Runs an app until it ends. The calling process becomes its supervisor, and must have no other
+/// thread.
+Result<> run(const Definition& definition, const RunOptions& options = {});
+
+}  // namespace steadylight::app

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "app/bind/watchers.h"
+
+namespace steadylight::app {
+
+struct ChoiceContext {
+  Watchers& watchers;
+  Problems& problems;
+  /// Runs when the pick may have changed.
+  Watcher& reader;
+  /// Stands in for a missing `by`, in `unit`.
+  std::optional<Formula> signal;
+  std::string unit;
+};
+
+/// A compiled ChoiceSpec.
+class Choice {
+ public:
+  /// If there are `allowed` outcomes, any other is reported, and without a map each is picked by
+  /// the value, label or text that it spells.
+  Choice(const ChoiceSpec& spec, const ChoiceContext& context,
+         std::span<const std::string> allowed = {});
+
+  const std::vector<std::string>& outcomes() const { return outcomes_; }
+  /// An index into outcomes(). A value that has no mapping counts as no data.
+  std::optional<std::size_t> pick() const;
+
+ private:
+  struct Row {
+    std::string text;
+    /// The numbers that it stands for, ends included.
+    std::optional<std::array<double, 2>> range;
+    std::size_t outcome = 0;
+  };
+
+  std::size_t add_outcome(const std::string& outcome);
+  void check_keys(const ChoiceSpec& spec, Problems& problems) const;
+
+  const Reading* by_ = nullptr;
+  std::vector<std::string> outcomes_;
+  std::vector<Row> rows_;
+  std::optional<std::size_t> otherwise_;
+  std::optional<std::size_t> no_data_;
+};
+
+}  // namespace steadylight::app

@@ -1,0 +1,175 @@
+#include "app/bind/placeholders.h"
+
+#include <algorithm>
+
+#include "app/bind/text_format.h"
+#include "design/node.h"
+
+namespace steadylight::app {
+namespace {
+
+using Claims = std::vector<std::string_view>;
+
+bool has_claim(const Claims& claims, std::initializer_list<std::string_view> aspects) {
+  return std::ranges::any_of(aspects, [&](std::string_view aspect) {
+    // A variant's claim goes on with its property.
+    return std::ranges::any_of(
+        claims, [&](auto claim) { return claim.substr(0, claim.find(' ')) == aspect; });
+  });
+}
+
+bool is_settled(PlaceholderKind kind, const Claims& claims) {
+  if (has_claim(claims, {"static", "hidden", "content"})) return true;
+  switch (kind) {
+    case PlaceholderKind::Telltale:
+      return has_claim(claims, {"visible", "variant", "opacity"});
+    case PlaceholderKind::Text:
+      return has_claim(claims, {"text"});
+    case PlaceholderKind::Meter:
+      return has_claim(claims, {"meter", "rotate"});
+    case PlaceholderKind::Variant:
+      return has_claim(claims, {"variant", "visible"});
+  }
+  return false;
+}
+
+/// For each entry, whether it can come on screen.
+std::vector<bool> reachable_entries(const scene::Catalog& catalog,
+                                    const std::vector<Claims>& claims) {
+  std::vector<bool> reachable;
+  for (const scene::CatalogEntry& entry : catalog.entries()) {
+    const Claims& own = claims[reachable.size()];
+    const auto& designed = entry.node->visible;
+    const bool shows = !entry.parent || designed.value || !designed.variable.empty() ||
+                       has_claim(own, {"visible"});
+    const bool parent_shows = !entry.parent || (reachable[*entry.parent] &&
+                                                !has_claim(claims[*entry.parent], {"content"}));
+    reachable.push_back(shows && parent_shows && !has_claim(own, {"hidden"}));
+  }
+  return reachable;
+}
+
+std::string_view key_that_binds(PlaceholderKind kind) {
+  constexpr std::array<std::string_view, 4> kKeys{"visible", "text", "meter", "variant"};
+  return kKeys[static_cast<std::size_t>(kind)];
+}
+
+void add_once(std::vector<std::string>& lines, std::string line) {
+  if (std::ranges::find(lines, line) == lines.end()) lines.push_back(std::move(line));
+}
+
+void examine_assets(const scene::Catalog& catalog, std::size_t entry, const Claims& claims,
+                    Findings& findings) {
+  for (const scene::Problem& problem : catalog.problems_of(entry)) {
+    if (problem.kind == scene::ProblemKind::Undrawable) {
+      add_once(findings.warnings, problem.message);
+    } else if (problem.kind == scene::ProblemKind::Broken) {
+      add_once(findings.missing_assets, problem.message);
+    } else if (problem.kind == scene::ProblemKind::MissingFont) {
+      add_once(
+          findings.missing_assets,
+          problem.message + "; in [design], add its folder to 'fonts' or name a 'fallback_font'");
+    } else if (!has_claim(claims, {"image", "color"})) {
+      add_once(findings.missing_assets,
+               fmt::format("{}; in [design], name its folder as 'images' or add {} to 'hidden'",
+                           problem.message, toml_name_of(catalog, entry)));
+    }
+  }
+}
+
+std::string_view sample_text(const scene::CatalogEntry& entry) {
+  return entry.node->text ? entry.node->text->content.value : std::string_view();
+}
+
+bool is_bare_number(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("-+.0123456789") == std::string_view::npos;
+}
+
+}  // namespace
+
+std::optional<PlaceholderKind> placeholder_kind(const scene::CatalogEntry& entry) {
+  if (!entry.placeholder || !entry.parent) return std::nullopt;
+  if (is_telltale_name(entry.name)) return PlaceholderKind::Telltale;
+  if (entry.kind == scene::NodeKind::Text) return PlaceholderKind::Text;
+  if (entry.meter) return PlaceholderKind::Meter;
+  if (!entry.variant_properties.empty()) return PlaceholderKind::Variant;
+  return std::nullopt;
+}
+
+std::vector<std::optional<PlaceholderKind>> suspect_nodes(const scene::Catalog& catalog) {
+  const auto entries = catalog.entries();
+  struct Children {
+    int all = 0;
+    int lamps = 0;
+    int numbers = 0;
+  };
+  std::vector<Children> children(entries.size());
+  for (const scene::CatalogEntry& entry : entries.subspan(1)) {
+    ++children[*entry.parent].all;
+    children[*entry.parent].lamps += is_telltale_name(entry.name) ? 1 : 0;
+    children[*entry.parent].numbers += is_bare_number(sample_text(entry)) ? 1 : 0;
+  }
+  std::vector<std::optional<PlaceholderKind>> suspects(entries.size());
+  for (std::size_t index = 1; index < entries.size(); ++index) {
+    const scene::CatalogEntry& entry = entries[index];
+    if (entry.placeholder || !entry.in_designed_picture) continue;
+    const Children& siblings = children[*entry.parent];
+    const std::string_view text = sample_text(entry);
+    // Several bare numbers side by side are the labels of a scale.
+    const bool is_label = is_bare_number(text) && siblings.numbers > 2;
+    if (2 * siblings.lamps > siblings.all) {
+      suspects[index] = PlaceholderKind::Telltale;
+    } else if (!text.empty() && std::isdigit(text.front() & 0xff) && !is_label) {
+      suspects[index] = PlaceholderKind::Text;
+    } else if (entry.meter) {
+      suspects[index] = PlaceholderKind::Meter;
+    } else if (!entry.variant_properties.empty()) {
+      suspects[index] = PlaceholderKind::Variant;
+    }
+  }
+  return suspects;
+}
+
+void blank_placeholders(Scope& scope) {
+  const auto entries = scope.catalog().entries();
+  const std::vector<Claims> claims = scope.claims_by_entry();
+  const std::vector<bool> reachable = reachable_entries(scope.catalog(), claims);
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    const auto kind = placeholder_kind(entries[index]);
+    if (!kind || !reachable[index] || is_settled(*kind, claims[index])) continue;
+    Target& target = scope.target_of(index);
+    if (kind == PlaceholderKind::Text) {
+      target.change().text = kDashes;
+    } else if (kind == PlaceholderKind::Meter) {
+      target.change().meter.emplace();
+    } else {
+      target.count_reason(scene::Visibility::Dark, 1);
+    }
+  }
+}
+
+void examine_nodes(const Scope& scope, bool thorough, Findings& findings) {
+  const scene::Catalog& catalog = scope.catalog();
+  const std::vector<Claims> claims = scope.claims_by_entry();
+  const std::vector<bool> reachable = reachable_entries(catalog, claims);
+  const auto suspects = thorough ? suspect_nodes(catalog) : decltype(suspect_nodes(catalog))();
+  for (std::size_t index = 0; index < reachable.size(); ++index) {
+    if (!reachable[index]) continue;
+    examine_assets(catalog, index, claims[index], findings);
+    const auto advice = [&](PlaceholderKind kind) {
+      return fmt::format("bind its '{}', or add it to 'static' or 'hidden' in [design]",
+                         key_that_binds(kind));
+    };
+    const auto kind = placeholder_kind(catalog.entries()[index]);
+    if (kind && !is_settled(*kind, claims[index])) {
+      add_once(findings.unbound, fmt::format("the placeholder {} is unbound; {}",
+                                             toml_name_of(catalog, index), advice(*kind)));
+    } else if (thorough && suspects[index] && !is_settled(*suspects[index], claims[index])) {
+      add_once(findings.warnings,
+               fmt::format("{} looks live but always shows as designed; {}",
+                           toml_name_of(catalog, index), advice(*suspects[index])));
+    }
+  }
+}
+
+}  // namespace steadylight::app

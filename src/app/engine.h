@@ -1,0 +1,93 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "app/bind/model_fields.h"
+#include "app/logic/alerts.h"
+#include "app/logic/rules.h"
+#include "signals/table/view.h"
+
+namespace steadylight::app {
+
+/// When the inputs that a pass was the first to see had arrived.
+struct InputTimes {
+  std::optional<Instant> earliest;
+  std::optional<Instant> mean;
+};
+
+/// All that the reducer thread does: from signals and actions to changes of the display list. It
+/// makes no thread and reads no clock but to time the reducer.
+class Engine final : public Cluster {
+ public:
+  /// Borrows `definition` and `table`, whose values must have been started. The error has a line
+  /// for each wrong name, wrong unit and missing font or image. `thorough` is for `check`.
+  static Result<std::unique_ptr<Engine>> load(AppSpec app, const Definition& definition,
+                                              const signals::SignalTable& table,
+                                              bool thorough = false);
+
+  const AppSpec& app() const { return app_; }
+  const Findings& findings() const { return findings_; }
+  /// Of the root, in pixels at scale 1.
+  int width() const;
+  int height() const;
+  /// Scales the root to fit a target, and centres it.
+  void fit(int width, int height);
+
+  /// Readable when signals have changed.
+  int wake_fd() const { return view_->wake_fd(); }
+  void post(Action action) { actions_.push_back(std::move(action)); }
+  /// Reads the signals as they are at `read`, reduces the actions, and appends to `patch` what
+  /// changes for a frame that is seen at `shown`. After an error, the picture must not be used.
+  Result<UpdatePolicy> pass(Instant read, Instant shown, displaylist::Patch& patch);
+
+  Effects take_effects() { return std::exchange(effects_, {}); }
+  std::optional<HeldValues> take_stored_values() { return values_.take_stored(); }
+  /// Of the last pass.
+  const InputTimes& input_times() const { return input_times_; }
+
+  Instant now() const override { return now_; }
+  signals::Value value(Input input) const override;
+  Result<> set(std::string_view name, const signals::Value& value) override;
+  void acknowledge_alert() override { alerts_.acknowledge(); }
+  Effects reduce_by_default(const Action& action) override { return rules_.reduce(action, *this); }
+
+  Engine(AppSpec app, const Definition& definition, const signals::SignalTable& table,
+         scene::Resources resources, scene::Scene scene);
+
+ private:
+  Result<> compile(bool thorough);
+  void watch_inputs();
+  void note_arrivals(std::span<const signals::SignalId> changed);
+  void settle(Instant read);
+  void reduce(const Action& action);
+  Result<> present();
+  Result<bool> resolve(displaylist::Patch& patch);
+
+  AppSpec app_;
+  const Definition& definition_;
+  const signals::SignalTable& table_;
+  scene::Scene scene_;
+  Problems problems_;
+  Watchers watchers_;
+  Binder binder_;
+  Values values_;
+  std::deque<Action> actions_;
+  Rules rules_;
+  Alerts alerts_;
+  Scope* root_ = nullptr;
+  std::vector<const Reading*> inputs_;
+  std::vector<FieldCopier> fields_;
+  std::optional<signals::SignalView> view_;
+  Findings findings_;
+  Size size_;
+  Transform output_;
+  Instant now_ = Instant::min();
+  UpdatePolicy presenter_due_ = UpdatePolicy::now();
+  Effects effects_;
+  InputTimes input_times_;
+};
+
+}  // namespace steadylight::app

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <thread>
+
+#include "app/logic/values.h"
+
+namespace steadylight::app {
+
+/// The state folder of an app that names none: systemd's, or one under XDG_STATE_HOME.
+std::string default_state_folder(const std::string& toml_path);
+
+/// Empty if nothing was saved yet. Fails for a damaged file, and for one of a later version.
+Result<HeldValues> load_stored_values(const std::string& folder);
+
+/// Makes the folder if needed. After a kill or a power cut, the file is the old one or the new one.
+Result<> save_stored_values(const std::string& folder, const HeldValues& values);
+
+/// As load_stored_values, but warns of a file that cannot be read, and moves it aside.
+HeldValues recover_stored_values(const std::string& folder);
+
+/// Saves on a thread of its own, at most once in `interval`, and once more when it ends. Values in
+/// the file that the app no longer has are kept, for a version of it that does.
+class ValueSaver {
+ public:
+  ValueSaver(std::string folder, Duration interval)
+      : folder_(std::move(folder)), interval_(interval) {}
+  ~ValueSaver();
+
+  /// Never waits for the disk.
+  void save(HeldValues values);
+
+ private:
+  void work();
+
+  std::string folder_;
+  Duration interval_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::optional<HeldValues> unsaved_;
+  bool closing_ = false;
+  std::thread thread_;
+};
+
+}  // namespace steadylight::app

@@ -1,0 +1,133 @@
+#include "app/loop/launch.h"
+
+#include <algorithm>
+
+#include "app/loop/capture.h"
+#include "app/loop/file_watch.h"
+#include "app/loop/looper.h"
+#include "app/loop/renderer_process.h"
+#include "base/log.h"
+#include "steadylight/buffers/serve.h"
+
+namespace steadylight::app {
+namespace {
+
+std::string state_folder_of(const AppSpec& app, const RunOptions& options) {
+  if (std::ranges::none_of(app.values, [](const auto& value) { return value.value.stored; }))
+    return "";
+  if (!options.state_folder.empty() || options.fast) return options.state_folder;
+  return app.state.folder.empty() ? default_state_folder(app.path) : app.state.folder;
+}
+
+/// `carried` wins over what is stored.
+Result<guard::Workload> make_workload(const AppSpec& app, const Definition& definition,
+                                      const RunOptions& options, HeldValues carried) {
+  const RendererSettings settings{
+      .threads = options.threads,
+      .lockstep = options.fast,
+      .audible = !options.fast && options.output != present::OutputKind::Virtual,
+      .state_folder = state_folder_of(app, options)};
+  if (!settings.state_folder.empty()) {
+    std::ranges::move(recover_stored_values(settings.state_folder), std::back_inserter(carried));
+  }
+  const auto timing = options.fast ? signals::Timing::Virtual : signals::Timing::RealTime;
+  SL_TRY_ASSIGN(const auto table, make_table(app, timing, carried));
+  return guard::Workload{
+      table, [app, &definition, table, settings](const guard::LinkToSupervisor& link, int stop_fd) {
+        return run_renderer(app, definition, table, settings, link, stop_fd);
+      }};
+}
+
+Result<std::optional<signals::Listener>> open_listener(const RunOptions& options) {
+  if (options.socket.empty() && options.fast) return std::nullopt;
+  const bool is_default = options.socket.empty();
+  auto listener =
+      signals::Listener::open(is_default ? signals::default_socket_path() : options.socket);
+  if (listener) return std::optional(std::move(*listener));
+  if (!is_default) return Failure(listener.error());
+  log_warning("{}; this app has no socket, unless --socket names one", listener.error().message);
+  return std::nullopt;
+}
+
+std::function<Result<>()> buffer_service_of(const AppSpec& app) {
+  if (!app.buffers) return {};
+  buffers::ServeOptions options;
+  if (!app.buffers->socket.empty()) options.socket_path = app.buffers->socket;
+  if (!app.buffers->heaps.empty()) options.heaps = app.buffers->heaps;
+  return [options] { return buffers::serve(options); };
+}
+
+std::vector<std::string> files_of(const AppSpec& app) {
+  const std::string& design = app.design.paths.design;
+  std::vector<std::string> files{app.path, design,
+                                 design.substr(0, design.rfind('.')) + ".variables.json"};
+  for (const signals::SourceConfig& source : app.signals.sources) {
+    if (!source.dbc.empty()) files.push_back(source.dbc);
+  }
+  return files;
+}
+
+/// Reads the app again. Its values go on from where `running` has them.
+Result<guard::Workload> reload(const Definition& definition, const RunOptions& options,
+                               const signals::SignalTable& running, FileWatch& watch) {
+  SL_TRY_ASSIGN(const AppSpec app, read_app(definition.toml_path));
+  watch.follow(files_of(app));
+  const signals::Catalogue& known = running.plan().catalogue();
+  SL_TRY_ASSIGN(auto view,
+                signals::SignalView::open(running, signals::Viewer::Supervisor, known.ids()));
+  view.update(monotonic_now());
+  return make_workload(app, definition, options, held_values(app.values, known, view.values()));
+}
+
+}  // namespace
+
+Result<signals::SignalTable> make_table(const AppSpec& app, signals::Timing timing,
+                                        const HeldValues& held) {
+  SL_TRY_ASSIGN(const auto plan, signals::SignalPlan::load(app.signals));
+  SL_TRY_ASSIGN(auto table, signals::SignalTable::create(plan, timing));
+  Values(app, table).start(held, timing == signals::Timing::Virtual ? Instant() : monotonic_now());
+  return table;
+}
+
+Result<guard::Ending> launch(const Definition& definition, const RunOptions& options) {
+  using present::OutputKind;
+  if (options.fast && (options.watch || options.output == OutputKind::Kms ||
+                       options.output == OutputKind::Window)) {
+    return fail("--fast runs on the virtual display, and without --watch");
+  }
+  SL_TRY_ASSIGN(const AppSpec app, read_app(definition.toml_path));
+  SL_TRY_ASSIGN(const auto workload, make_workload(app, definition, options, {}));
+  SL_TRY_ASSIGN(const auto listener, open_listener(options));
+  Capture capture(options);
+  guard::SupervisorSettings settings{
+      .display = {.output = app.display.output,
+                  .frame_log = {.path = options.frame_log,
+                                .application = "steadylight",
+                                .stages = {kStageNames.begin(), kStageNames.end()}},
+                  .on_shown = std::bind_front(&Capture::add, &capture)},
+      .frames = options.frames,
+      .seconds = options.seconds,
+      .listener = listener ? &*listener : nullptr,
+      .buffer_service = buffer_service_of(app),
+      .on_end = std::bind_front(&Capture::finish, &capture)};
+  settings.display.output.kind = options.fast ? OutputKind::Virtual : options.output;
+  settings.display.output.virtual_clock = options.fast;
+  if (!options.watch) return guard::supervise(workload, settings);
+
+  SL_TRY_ASSIGN(FileWatch watch, FileWatch::create());
+  watch.follow(files_of(app));
+  settings.reload_fd = watch.fd();
+  settings.reload = [&](const signals::SignalTable& running) {
+    return watch.take_change() ? std::optional(reload(definition, options, running, watch))
+                               : std::nullopt;
+  };
+  return guard::supervise(workload, settings);
+}
+
+Result<> run(const Definition& definition, const RunOptions& options) {
+  SL_TRY_ASSIGN(const guard::Ending ending, launch(definition, options));
+  if (ending.no_display) return Failure(*ending.no_display);
+  return {};
+}
+
+}  // namespace steadylight::app

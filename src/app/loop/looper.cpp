@@ -1,0 +1,136 @@
+#include "app/loop/looper.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/poll.h"
+
+namespace steadylight::app {
+
+Looper::Looper(const guard::LinkToSupervisor& link, Exchange& exchange,
+               const render::CpuSettings& settings, int stop_fd)
+    : link_(link),
+      exchange_(exchange),
+      stop_fd_(stop_fd),
+      process_id_(getpid()),
+      surface_{render::CpuRenderer(settings), {settings.width, settings.height}} {}
+
+Result<> Looper::take_offer(const guard::BufferOffer& offer, std::span<const OwnedFd> fds) {
+  if (!fds.empty()) {
+    SL_TRY_ASSIGN(surface_.buffers.at(offer.index),
+                  present::MappedBuffer::map(fds[0].get(), offer.shape));
+  }
+  if (offer.report && surface_.plan && !offer.refresh) {
+    surface_.pacer.finish(*surface_.plan, surface_.sent, *offer.report, offer.clock.rate);
+  }
+  surface_.offer = offer;
+  return {};
+}
+
+Result<bool> Looper::take_message() {
+  SL_TRY_ASSIGN(const Received received, link_.receive(message_));
+  supervisor_gone_ = received.state == Transfer::Closed;
+  if (received.state != Transfer::Done) return false;
+  if (const auto* offer = std::get_if<guard::BufferOffer>(&message_)) {
+    SL_TRY(take_offer(*offer, received.fds));
+    return true;
+  }
+  exchange_.tell_reducer([&](Exchange& box) {
+    if (const auto* key = std::get_if<guard::KeyDown>(&message_)) {
+      box.actions.emplace_back(KeyPressed{plain_key_name(key->name.data())});
+    } else {
+      box.redraw = true;
+    }
+  });
+  return false;
+}
+
+void Looper::permit_frame() {
+  const guard::BufferOffer& offer = surface_.offer;
+  std::unique_lock lock(exchange_.mutex);
+  exchange_.permit = Permit{offer.shape, offer.clock, surface_.pacer};
+  const bool awaited = exchange_.reducer_awaits_permit;
+  lock.unlock();
+  if (awaited || surface_.size != std::array{offer.shape.width, offer.shape.height}) {
+    exchange_.reducer_bell.ring();
+  }
+}
+
+void Looper::draw(FrameOrder& order) {
+  auto& done = std::get<guard::FrameDone>(done_);
+  const guard::BufferOffer& offer = surface_.offer;
+  const std::array size{offer.shape.width, offer.shape.height};
+  if (std::exchange(surface_.size, size) != size) surface_.renderer.resize(size[0], size[1]);
+  const Instant began = monotonic_now();
+  surface_.renderer.apply(order.patch);
+  done.drawn = surface_.renderer.prepare() || order.forced || !first_frame_;
+  if (!done.drawn) return;
+  const Instant prepared = monotonic_now();
+  surface_.renderer.draw(surface_.buffers[offer.index].pixels(), offer.age);
+  surface_.sent = monotonic_now();
+  surface_.plan = order.plan;
+  if (!first_frame_) first_frame_ = order.plan.shown;
+
+  surface_.renderer.damaged_rects(done.damage.size(), damage_);
+  done.damage_count = order.forced ? 0 : damage_.size();
+  std::ranges::copy(damage_, done.damage.begin());
+  done.target = order.plan.target;
+  done.work = {.process_id = process_id_,
+               .started = order.started,
+               .drawn = offer.refresh ? order.started : surface_.sent,
+               .animation_time = order.plan.shown - *first_frame_,
+               .target = order.plan.target,
+               .earliest_input = order.inputs.earliest,
+               .mean_input = order.inputs.mean,
+               .damaged_pixels = surface_.renderer.damaged_pixels(),
+               .stages = {order.resolve_time, prepared - began, surface_.sent - prepared}};
+}
+
+Result<> Looper::take_order() {
+  exchange_.looper_bell.answer();
+  {
+    const std::scoped_lock lock(exchange_.mutex);
+    if (exchange_.failure) return Failure(*exchange_.failure);
+    std::swap(exchange_.order, order_);
+  }
+  draw(order_);
+  if (std::get<guard::FrameDone>(done_).drawn) {
+    SL_TRY(link_.send(done_));
+  } else {
+    permit_frame();
+  }
+  return {};
+}
+
+Result<> Looper::run() {
+  const std::array fds{stop_fd_, link_.fd(), exchange_.looper_bell.fd()};
+  while (!supervisor_gone_) {
+    SL_TRY_ASSIGN(const auto readable, wait_for_any(fds, Instant::max()));
+    if (readable[0]) break;
+    if (readable[2]) SL_TRY(take_order());
+    if (!readable[1]) continue;
+    SL_TRY_ASSIGN(const bool offered, take_message());
+    if (offered) permit_frame();
+  }
+  return {};
+}
+
+Result<> Looper::run_in_lockstep(ReducerLoop& reducer, FrameOrder order) {
+  const std::array fds{stop_fd_, link_.fd()};
+  while (!supervisor_gone_) {
+    SL_TRY_ASSIGN(const auto readable, wait_for_any(fds, Instant::max()));
+    if (readable[0]) break;
+    SL_TRY_ASSIGN(const bool offered, take_message());
+    if (!offered) continue;
+    const guard::BufferOffer& offer = surface_.offer;
+    const Instant time = offer.clock.time_of(*offer.refresh);
+    SL_TRY(reducer.make_frame(offer.shape.width, offer.shape.height, {*offer.refresh, time, time},
+                              order));
+    draw(order);
+    SL_TRY(link_.send(done_));
+  }
+  return {};
+}
+
+}  // namespace steadylight::app

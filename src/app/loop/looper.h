@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "app/loop/reducer_loop.h"
+#include "guard/link.h"
+#include "render/cpu/cpu_renderer.h"
+
+namespace steadylight::app {
+
+/// The columns of the frame log, in the order of FrameWork::stages.
+inline constexpr std::array kStageNames{"Resolve", "Prepare", "Draw"};
+
+/// Draws the reducer's changes into the supervisor's buffers.
+class Looper {
+ public:
+  Looper(const guard::LinkToSupervisor& link, Exchange& exchange,
+         const render::CpuSettings& settings, int stop_fd);
+
+  /// Never waits for the reducer. Returns when told to stop, or with the reducer's failure.
+  Result<> run();
+  /// Makes each pass itself, when the supervisor asks for a frame.
+  Result<> run_in_lockstep(ReducerLoop& reducer, FrameOrder order);
+
+ private:
+  /// All that belongs to one display.
+  struct Surface {
+    render::CpuRenderer renderer;
+    std::array<int, 2> size;
+    std::array<present::MappedBuffer, present::kMaxBuffers> buffers;
+    guard::BufferOffer offer;
+    present::LivePacer pacer = present::LivePacer();
+    /// Of the frame that is on its way, and when it was sent.
+    std::optional<present::LivePlan> plan;
+    Instant sent;
+  };
+
+  /// Returns whether it was an offer.
+  Result<bool> take_message();
+  Result<> take_offer(const guard::BufferOffer& offer, std::span<const OwnedFd> fds);
+  Result<> take_order();
+  void permit_frame();
+  /// Fills in `done_`.
+  void draw(FrameOrder& order);
+
+  const guard::LinkToSupervisor& link_;
+  Exchange& exchange_;
+  int stop_fd_;
+  int process_id_;
+  Surface surface_;
+  FrameOrder order_;
+  guard::ToRenderer message_;
+  guard::ToSupervisor done_{guard::FrameDone{}};
+  std::vector<PixelRect> damage_;
+  std::optional<Instant> first_frame_;
+  bool supervisor_gone_ = false;
+};
+
+}  // namespace steadylight::app

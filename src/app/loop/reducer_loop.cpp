@@ -1,0 +1,105 @@
+#include "app/loop/reducer_loop.h"
+
+#include <thread>
+
+#include "base/poll.h"
+
+namespace steadylight::app {
+
+ReducerLoop::ReducerLoop(Engine& engine, const Definition& definition,
+                         std::shared_ptr<Exchange> exchange, const RendererSettings& settings)
+    : engine_(engine),
+      exchange_(std::move(exchange)),
+      lockstep_(settings.lockstep),
+      effects_(
+          definition, engine.app().chimes,
+          [shared = exchange_](Action action) {
+            shared->tell_reducer([&](Exchange& box) { box.actions.push_back(std::move(action)); });
+          },
+          settings.audible),
+      keys_(lockstep_ ? std::vector<std::string>() : engine.app().key_devices) {
+  if (!settings.state_folder.empty()) {
+    saver_.emplace(settings.state_folder, engine.app().state.save_interval);
+  }
+}
+
+Result<> ReducerLoop::make_frame(int width, int height, const present::LivePlan& plan,
+                                 FrameOrder& order) {
+  const Instant began = monotonic_now();
+  order.plan = plan;
+  order.started = lockstep_ ? plan.shown : began;
+  {
+    const std::scoped_lock lock(exchange_->mutex);
+    for (Action& action : exchange_->actions) engine_.post(std::move(action));
+    exchange_->actions.clear();
+    order.forced = std::exchange(exchange_->redraw, false);
+  }
+  if (std::exchange(size_, {width, height}) != std::array{width, height}) {
+    engine_.fit(width, height);
+    order.forced = true;
+  }
+  const auto passed = engine_.pass(order.started, plan.shown, order.patch);
+  effects_.add(engine_.take_effects());
+  if (auto stored = engine_.take_stored_values(); stored && saver_)
+    saver_->save(std::move(*stored));
+  if (!passed) return Failure(passed.error());
+  policy_ = *passed;
+  order.inputs = engine_.input_times();
+  order.resolve_time = monotonic_now() - began;
+  return {};
+}
+
+void ReducerLoop::take_keys() {
+  for (std::string& key : keys_.read(monotonic_now())) {
+    engine_.post(KeyPressed{std::move(key)});
+    policy_ = UpdatePolicy::now();
+  }
+}
+
+Result<bool> ReducerLoop::wait_for_work(Instant deadline, bool heed_signals) {
+  polled_.assign({exchange_->reducer_bell.fd(), heed_signals ? engine_.wake_fd() : -1});
+  for (const int fd : keys_.fds()) polled_.push_back(fd);
+  SL_TRY_ASSIGN(const auto readable, wait_for_any(polled_, std::min(deadline, keys_.retry_time())));
+  if (readable[0]) exchange_->reducer_bell.answer();
+  take_keys();
+  return readable[1];
+}
+
+Result<> ReducerLoop::run(FrameOrder order) {
+  // The first frame is not held back, and is drawn even if the display list is empty.
+  bool is_first = true;
+  Instant last_shown;
+  for (bool needed = true;;) {
+    std::unique_lock lock(exchange_->mutex);
+    if (exchange_->stop) return {};
+    const std::optional<Permit> permit = exchange_->permit;
+    const bool resized = permit && size_ != std::array{permit->shape.width, permit->shape.height};
+    needed |= resized || exchange_->redraw || !exchange_->actions.empty() ||
+              policy_.due <= monotonic_now();
+    exchange_->reducer_awaits_permit = needed && !permit;
+    lock.unlock();
+    if (!needed || !permit) {
+      SL_TRY_ASSIGN(const bool changed,
+                    wait_for_work(needed ? Instant::max() : policy_.due, !needed));
+      needed |= changed;
+      continue;
+    }
+
+    // One pass for each refresh, also when passes change no pixel.
+    const auto plan = permit->pacer.plan(permit->clock, std::max(monotonic_now(), last_shown));
+    if (!is_first) std::this_thread::sleep_until(plan.start);
+    take_keys();
+    SL_TRY(make_frame(permit->shape.width, permit->shape.height, plan, order));
+    order.forced |= std::exchange(is_first, false);
+    last_shown = plan.shown;
+    needed = false;
+    if (order.patch.empty() && !order.forced) continue;
+    lock.lock();
+    exchange_->permit.reset();
+    std::swap(exchange_->order, order);
+    lock.unlock();
+    exchange_->looper_bell.ring();
+  }
+}
+
+}  // namespace steadylight::app

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "steadylight/app/definition.h"
+
+namespace steadylight::app {
+
+/// Fails with a line for each wrong name, wrong unit, missing font or image and unbound
+/// placeholder. Logs a warning for what cannot be drawn, and for nodes that only look live.
+Result<> check_app(const Definition& definition);
+
+}  // namespace steadylight::app

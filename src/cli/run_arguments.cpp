@@ -1,0 +1,48 @@
+#include "cli/run_arguments.h"
+
+namespace steadylight::cli {
+
+std::vector<Argument> RunArguments::arguments() {
+  return {
+      {.names = "--output",
+       .value = &output_,
+       .help = "Where to show it; auto is a window on a desktop, and else KMS",
+       .choices = {"auto", "kms", "window", "virtual"}},
+      {.names = "--renderer",
+       .value = &renderer_,
+       .help = "What draws",
+       .choices = {"auto", "cpu", "gles"}},
+      {.names = "--threads",
+       .value = &options_.threads,
+       .help = "Threads that draw",
+       .check = number_between(1, 64)},
+      {.names = "--frames",
+       .value = &options_.frames,
+       .help = "End after this many refreshes",
+       .check = number_between(1, 2e9)},
+      {.names = "--seconds",
+       .value = &options_.seconds,
+       .help = "End after this time",
+       .check = number_between(0, 1e9)},
+      {"--screenshot", &options_.screenshot, "Save the last frame as a PNG"},
+      {"--record", &options_.record, "Save the run as an animated PNG"},
+      {.names = "--record-fps",
+       .value = &options_.record_rate,
+       .help = "The most frames a second that --record keeps",
+       .check = number_between(0.01, 1000)},
+      {"--frame-log", &options_.frame_log, "Write a CSV with a row for each frame"},
+      {"--socket", &options_.socket, "Where `signal` and `status` reach this app"},
+      {"--state", &options_.state_folder, "The folder of the stored values"},
+      {"--watch", &options_.watch, "Reload the design and the TOML when they are saved"},
+      {"--fast", &options_.fast, "Run on the virtual display and clock, and never sleep"},
+  };
+}
+
+Result<app::RunOptions> RunArguments::options() const {
+  if (renderer_ == "gles") return fail("this build has no GLES renderer; use --renderer cpu");
+  app::RunOptions options = options_;
+  SL_TRY_ASSIGN(options.output, present::parse_output_kind(output_));
+  return options;
+}
+
+}  // namespace steadylight::cli

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <type_traits>
+#include <variant>
+
+#include "base/unix_socket.h"
+#include "steadylight/present/frame_log.h"
+
+// What the supervisor and the renderer tell each other. The renderer holds one buffer at a time:
+// it gets the next when the frame in the last one is on screen.
+namespace steadylight::guard {
+
+/// The renderer has loaded the app.
+struct Ready {
+  int width = 0;
+  int height = 0;
+};
+
+struct FrameDone {
+  /// False only in lockstep: nothing changed, and the renderer keeps its buffer.
+  bool drawn = false;
+  std::int64_t target = 0;
+  std::size_t damage_count = 0;
+  std::array<PixelRect, present::kMaxDamageRects> damage{};
+  present::FrameWork work;
+};
+
+/// A buffer to draw in. Its fd comes along when `age` is 0.
+struct BufferOffer {
+  int index = 0;
+  int age = 0;
+  present::BufferShape shape;
+  present::RefreshClock clock;
+  /// What became of the renderer's last frame.
+  std::optional<present::PresentReport> report;
+  /// In lockstep, the refresh to make a frame for, at once.
+  std::optional<std::int64_t> refresh;
+};
+
+/// The display needs a frame even if nothing changed.
+struct Redraw {};
+
+struct KeyDown {
+  std::array<char, 32> name{};
+};
+
+using ToSupervisor = std::variant<Ready, FrameDone>;
+using ToRenderer = std::variant<BufferOffer, Redraw, KeyDown>;
+
+/// One end of the connection. Neither call blocks. A peer that is gone is no error here: its
+/// process is watched.
+template <typename Outgoing, typename Incoming>
+class Link {
+  static_assert(std::is_trivially_copyable_v<Outgoing>);
+
+ public:
+  explicit Link(OwnedFd socket) : socket_(std::move(socket)) {}
+
+  /// Readable when a message waits.
+  int fd() const { return socket_.get(); }
+
+  Result<Transfer> send(const Outgoing& message, std::span<const int> fds = {}) const {
+    return send_packet(fd(), std::as_bytes(std::span(&message, 1)), fds);
+  }
+
+  Result<Received> receive(Incoming& message) const {
+    return receive_packet(fd(), std::as_writable_bytes(std::span(&message, 1)));
+  }
+
+ private:
+  OwnedFd socket_;
+};
+
+using LinkToRenderer = Link<ToRenderer, ToSupervisor>;
+using LinkToSupervisor = Link<ToSupervisor, ToRenderer>;
+
+}  // namespace steadylight::guard

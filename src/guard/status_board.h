@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "steadylight/base/result.h"
+
+namespace steadylight::guard {
+
+enum class ProcessRole : std::uint8_t { Supervisor, Reader, Renderer, Buffers };
+
+const char* name_of(ProcessRole role);
+
+/// What `steadylight status` shows. The supervisor writes it, and any child can read it.
+class StatusBoard {
+ public:
+  static Result<StatusBoard> create();
+
+  /// Each process after a role's first counts as a restart.
+  void note_process(ProcessRole role, int pid) const;
+  void note_frame() const;
+  /// One line.
+  std::string json() const;
+
+ private:
+  struct Shared;
+  std::shared_ptr<Shared> shared_;
+};
+
+}  // namespace steadylight::guard
