@@ -42,6 +42,8 @@ constexpr Branch kBranches[] = {
     {"OBD.", "V", "controlmodulevoltage"},
     {"OBD.", "l/h", "fuelrate"},
     {"Powertrain.", "m", "range|fuelsystem.range|tractionbattery.range"},
+    {"Powertrain.", "s", "timeremaining|fuelsystem.timeremaining|tractionbattery.timeremaining"},
+    {"Powertrain.", "m", "combustionengine.dieselexhaustfluid.range"},
     {"Powertrain.", "rpm", "combustionengine.speed|electricmotor.speed"},
     {"Powertrain.", "kW", "combustionengine.power|electricmotor.power"},
     {"Powertrain.", "Nm", "combustionengine.torque|electricmotor.torque"},
