@@ -4,36 +4,6 @@
 #include <climits>
 
 namespace steadylight {
-namespace {
-
-CellAlphas multiply_alphas(const CellAlphas& one, const CellAlphas& other, bool invert_other) {
-  const std::uint8_t flip = invert_other ? 0xff : 0;
-  CellAlphas product;
-  for (int i = 0; i < kCellPixels; ++i) {
-    const auto wide = static_cast<std::uint16_t>(one.alpha[i] * (other.alpha[i] ^ flip) + 128);
-    product.alpha[i] = static_cast<std::uint16_t>(wide + (wide >> 8)) >> 8;
-  }
-  return product;
-}
-
-/// Gives, for strips in rising order, the clip's strip of the same tile.
-class ClipCursor {
- public:
-  ClipCursor(std::span<const Strip> strips, bool inverted) : left_(strips), inverted_(inverted) {}
-
-  Strip at(const Strip& wanted) {
-    while (!left_.empty() && left_[0].place() < wanted.place()) left_ = left_.subspan(1);
-    Strip found = !left_.empty() && left_[0].place() == wanted.place() ? left_[0] : Strip{};
-    if (inverted_) found.solid = ~found.cells();
-    return found;
-  }
-
- private:
-  std::span<const Strip> left_;
-  bool inverted_;
-};
-
-}  // namespace
 
 void Coverage::clear() {
   strips.clear();
@@ -74,37 +44,27 @@ void Coverage::append(const Coverage& other, BandRange range) {
   if (part.empty()) return;
   const std::uint32_t first = part.front().first_alphas;
   const std::uint32_t end = part.back().first_alphas + std::popcount(part.back().partial);
-  for (Strip strip : part) {
-    strip.first_alphas += alphas.size() - first;
-    strips.push_back(strip);
-  }
+  const std::uint32_t shift = alphas.size() - first;
+  for (auto strip = strips.insert(strips.end(), part.begin(), part.end()); strip != strips.end();
+       ++strip)
+    strip->first_alphas += shift;
   alphas.insert(alphas.end(), other.alphas.begin() + first, other.alphas.begin() + end);
 }
 
-void clip_coverage(Coverage& shape, const Coverage& clip, bool inverted, Coverage& scratch) {
-  ClipCursor cursor(clip.strips_in(shape.bands()), inverted);
-  const auto untouched = [probe = cursor](const Strip& strip) mutable {
-    return (strip.cells() & ~probe.at(strip).solid) == 0;
-  };
-  if (std::all_of(shape.strips.begin(), shape.strips.end(), untouched)) return;
-  scratch.clear();
-  for (const Strip& strip : shape.strips) {
-    const Strip window = cursor.at(strip);
-    Strip clipped = scratch.start_strip(strip.band, strip.column);
-    clipped.solid = strip.solid & window.solid;
-    for (CellMask left = strip.cells() & window.cells() & ~clipped.solid; left != 0;) {
-      const int cell = take_first_cell(left);
-      const CellAlphas& own =
-          (strip.solid >> cell & 1) != 0 ? kFullCell : shape.alphas[strip.alphas_index(cell)];
-      scratch.add_cell(
-          clipped, cell,
-          (window.solid >> cell & 1) != 0
-              ? own
-              : multiply_alphas(own, clip.alphas[window.alphas_index(cell)], inverted));
-    }
-    scratch.finish_strip(clipped);
+void StripBuffer::move_to(Coverage& coverage) {
+  if (const std::uint32_t shift = coverage.alphas.size(); shift != 0) {
+    for (std::uint32_t i = 0; i < strip_count_; ++i) strips_[i].first_alphas += shift;
   }
-  shape = scratch;
+  coverage.strips.insert(coverage.strips.end(), strips_.begin(), strips_.begin() + strip_count_);
+  coverage.alphas.insert(coverage.alphas.end(), alphas_.begin(), alphas_.begin() + alpha_count_);
+  strip_count_ = alpha_count_ = 0;
+}
+
+void StripBuffer::grow() {
+  strip_room_ = std::max(strip_room_, 2 * strip_count_ + 16);
+  alpha_room_ = std::max(alpha_room_, 2 * (alpha_count_ + kTileCells));
+  strips_.resize(strip_room_);
+  alphas_.resize(alpha_room_);
 }
 
 }  // namespace steadylight

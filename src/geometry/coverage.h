@@ -104,28 +104,27 @@ struct Coverage {
   void keep_above(int band);
   /// Appends those bands of `other`. They must lie below all that is here.
   void append(const Coverage& other, BandRange range);
-
-  /// To add a strip: start it, give it its cells from left to right, and finish it.
-  Strip start_strip(int band, int column) const {
-    return {0, 0, static_cast<std::uint32_t>(alphas.size()), static_cast<std::uint16_t>(band),
-            static_cast<std::uint16_t>(column)};
-  }
-  void add_cell(Strip& strip, int cell, const CellAlphas& cover) {
-    const auto rows = std::bit_cast<std::array<std::uint64_t, kCellHeight>>(cover);
-    if ((rows[0] | rows[1] | rows[2] | rows[3]) == 0) return;
-    if (~(rows[0] & rows[1] & rows[2] & rows[3]) == 0) {
-      strip.solid |= CellMask{1} << cell;
-    } else {
-      strip.partial |= CellMask{1} << cell;
-      alphas.push_back(cover);
-    }
-  }
-  void finish_strip(const Strip& strip) {
-    if (strip.cells() != 0) strips.push_back(strip);
-  }
 };
 
-/// Multiplies `shape` by `clip`, or if `inverted` by what `clip` leaves uncovered.
-void clip_coverage(Coverage& shape, const Coverage& clip, bool inverted, Coverage& scratch);
+/// Where StripWriter puts strips. It is always large enough for one more, so that adding a cell
+/// needs no test, and a coverage that takes them needs no more memory than it uses.
+class StripBuffer {
+ public:
+  /// Appends all strips to `coverage`, and becomes empty.
+  void move_to(Coverage& coverage);
+
+ private:
+  friend class StripWriter;
+
+  void grow();
+
+  std::vector<Strip> strips_;
+  std::vector<CellAlphas> alphas_;
+  std::uint32_t strip_count_ = 0;
+  std::uint32_t alpha_count_ = 0;
+  /// How many of each there is room for.
+  std::uint32_t strip_room_ = 0;
+  std::uint32_t alpha_room_ = 0;
+};
 
 }  // namespace steadylight

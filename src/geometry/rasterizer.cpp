@@ -2,8 +2,9 @@
 
 #include <hwy/highway.h>
 
-#include <climits>
 #include <utility>
+
+#include "geometry/strip_writer.h"
 
 namespace steadylight {
 namespace {
@@ -12,201 +13,258 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 // One lane per row of a band, so every instruction set does the same arithmetic.
 constexpr hn::Full128<float> kRows;
-constexpr hn::Full128<std::uint32_t> kRowWords;
-using Rows = hn::Vec<hn::Full128<float>>;
-using RowWords = hn::Vec<hn::Full128<std::uint32_t>>;
+constexpr hn::Full128<std::int32_t> kAreas;
+constexpr hn::Full128<std::int16_t> kShortAreas;
+constexpr hn::Full128<std::uint8_t> kAlphas;
+using Rows = hn::Vec128<float>;
+using Areas = hn::Vec128<std::int32_t>;
+using Column = Rasterizer::Column;
 
 constexpr int kTileWidth = kTileCells * kCellWidth;
-/// Added to a small positive float, leaves it rounded in the low bits.
-constexpr float kRoundingBias = 0x1p23F;
+/// The area of a pixel.
+constexpr float kWholeArea = 1 << 14;
 /// Gives upright edges a width to divide by.
 constexpr float kLeastHalfWidth = 0x1p-10F;
+/// Edges that rise by less than this cover nothing.
+constexpr float kLeastRise = 1e-12F;
+/// With the few cells of it that edges touch, a slab stays in the nearest cache.
+constexpr int kSlabColumns = 4096;
+constexpr int kChainEdges = 8;
 
-int first_band_of(const Edge& edge) {
-  return static_cast<int>(edge.top.y * (1.F / kCellHeight));
+/// Rounds, and adds a constant that a difference of two of these loses.
+HWY_INLINE Areas biased(Rows area) {
+  return hn::BitCast(kAreas, area + hn::Set(kRows, 0x1.8p23F));
 }
 
-/// The low byte of each lane is the alpha.
-template <FillRule Rule>
-HWY_INLINE RowWords alpha_of(Rows winding) {
-  if constexpr (Rule == FillRule::EvenOdd)
-    winding -= hn::Round(winding * hn::Set(kRows, 1.F / 510)) * hn::Set(kRows, 510);
-  return hn::BitCast(
-      kRowWords, hn::Min(hn::Abs(winding), hn::Set(kRows, 255)) + hn::Set(kRows, kRoundingBias));
-}
+/// Some bands of a shape's bounds.
+struct Slab {
+  Column* columns;
+  std::ptrdiff_t columns_per_band;
+  int first_column;
+  CellMask* touched;
+  int first_tile;
+  int tiles_per_band;
+  BandRange bands;
+};
 
-/// Each lane of `left` and `right` holds four pixels of a row.
-HWY_INLINE CellAlphas join_halves(RowWords left, RowWords right) {
-  std::array<std::uint32_t, 8> words;
-  hn::StoreU(hn::InterleaveLower(kRowWords, left, right), kRowWords, words.data());
-  hn::StoreU(hn::InterleaveUpper(kRowWords, left, right), kRowWords, words.data() + 4);
-  return std::bit_cast<CellAlphas>(words);
-}
-
-/// Adds four columns to `winding`, clears them, and returns their alphas.
-template <FillRule Rule>
-HWY_INLINE RowWords take_half_cell(float* columns, Rows& winding) {
-  const auto take = [&](int column) {
-    winding += hn::Load(kRows, columns + column * kCellHeight);
-    hn::Store(hn::Zero(kRows), kRows, columns + column * kCellHeight);
-    return alpha_of<Rule>(winding);
-  };
-  RowWords alphas = take(0) & hn::Set(kRowWords, 0xff);
-  alphas |= hn::ShiftLeft<8>(take(1));
-  alphas |= hn::ShiftLeft<16>(take(2));
-  return alphas | hn::ShiftLeft<24>(take(3));
-}
-
-/// Fills cells that no edge touches. The high byte of each lane of `before` is that row's alpha.
-HWY_INLINE void fill_gap(RowWords before, int begin, int end, Strip& strip, Coverage& coverage) {
-  const RowWords alphas = hn::ShiftRight<24>(before);
-  if (hn::AllTrue(kRowWords, alphas == hn::Zero(kRowWords))) return;
-  if (hn::AllTrue(kRowWords, alphas == hn::Set(kRowWords, 0xff))) {
-    strip.solid |= cell_range(begin, end);
-    return;
-  }
-  const RowWords spread = alphas * hn::Set(kRowWords, 0x01010101);
-  strip.partial |= cell_range(begin, end);
-  coverage.alphas.insert(coverage.alphas.end(), end - begin, join_halves(spread, spread));
-}
-
-void mark_cells(CellMask* touched, unsigned first, unsigned last) {
+HWY_INLINE void mark_cells(CellMask* touched, unsigned first, unsigned last) {
   unsigned tile = first / kTileCells;
   CellMask cells = ~CellMask{0} << (first % kTileCells);
-  for (; tile < last / kTileCells; cells = ~CellMask{0}) touched[tile++] |= cells;
-  touched[tile] |= cells & (~CellMask{0} >> (kTileCells - 1 - last % kTileCells));
+  for (; HWY_UNLIKELY(tile < last / kTileCells); cells = ~CellMask{0}) touched[tile++] |= cells;
+  touched[tile] |= cells & (~CellMask{0} >> (~last % kTileCells));
+}
+
+/// Adds what an edge covers, on its right, of the pixels from column `first` on. In each row it
+/// runs between `left` and `left + width`, and `height` is its signed share of that row's area.
+HWY_INLINE void add_areas(Rows left, Rows width, Areas height, int first, int count,
+                          Column* column) {
+  const auto add = [&](Areas change) {
+    hn::Store(hn::Load(kAreas, column->rows.data()) + change, kAreas, column->rows.data());
+    ++column;
+  };
+  const Rows height_per_x = hn::ConvertTo(kRows, height) / width;
+  Rows border = hn::Set(kRows, static_cast<float>(first + 1)) - left;
+  Rows left_of_pixel = hn::Zero(kRows);
+  const Areas none = biased(left_of_pixel);
+  Areas before = none;
+  // The area between the edge and a pixel's right border, less that up to its left border.
+  const auto add_piece = [&](Rows reach) {
+    const Rows up_to_border = height_per_x * reach * (border - reach * hn::Set(kRows, 0.5F));
+    const Areas covered = biased(up_to_border - left_of_pixel);
+    add(covered - before);
+    before = covered;
+    left_of_pixel = up_to_border;
+  };
+  for (; count > 1; --count, border += hn::Set(kRows, 1))
+    add_piece(hn::Min(hn::Max(border, hn::Zero(kRows)), width));
+  add_piece(width);
+  add(height + none - before);
+}
+
+HWY_INLINE void add_edge(Point from, Point to, const Slab& slab) {
+  const float top = std::min(from.y, to.y);
+  const float bottom = std::max(from.y, to.y);
+  int band = std::max(static_cast<int>(top * (1.F / kCellHeight)), slab.bands.begin);
+  const int end =
+      std::min(static_cast<int>(std::ceil(bottom * (1.F / kCellHeight))), slab.bands.end);
+  if (band >= end || bottom - top < kLeastRise) return;
+  const Rows slope = hn::Set(kRows, (to.x - from.x) / (to.y - from.y));
+  const Rows from_y = hn::Set(kRows, from.y);
+  const Rows to_y = hn::Set(kRows, to.y);
+  const Rows from_x = hn::Set(kRows, from.x);
+  const Rows least_y = hn::Min(from_y, to_y);
+  const Rows most_y = hn::Max(from_y, to_y);
+  const Rows one = hn::Set(kRows, 1);
+  Rows rows = hn::Set(kRows, static_cast<float>(band * kCellHeight)) + hn::Iota(kRows, 0);
+  const int index = band - slab.bands.begin;
+  Column* columns = slab.columns + index * slab.columns_per_band;
+  CellMask* touched = slab.touched + index * slab.tiles_per_band;
+  for (; band < end; ++band) {
+    const auto area_above = [&](Rows y) {
+      return biased(hn::Min(hn::Max(y - rows, hn::Zero(kRows)), one) * hn::Set(kRows, kWholeArea));
+    };
+    const auto x_at = [&](Rows y) {
+      return from_x + (hn::Min(hn::Max(y, least_y), most_y) - from_y) * slope;
+    };
+    const Rows enter = x_at(rows);
+    const Rows leave = x_at(rows + one);
+    const int enter_column = static_cast<int>(hn::GetLane(enter));
+    const int leave_column = static_cast<int>(hn::GetLane(hn::Broadcast<3>(leave)));
+    const int first = std::min(enter_column, leave_column);
+    const int past = std::max(enter_column, leave_column) + 1;
+    const int tile_origin = slab.first_tile * kTileWidth;
+    mark_cells(touched, (first - tile_origin) / unsigned{kCellWidth},
+               (past - tile_origin) / unsigned{kCellWidth});
+    add_areas(hn::Min(enter, leave) - hn::Set(kRows, kLeastHalfWidth),
+              hn::Abs(leave - enter) + hn::Set(kRows, 2 * kLeastHalfWidth),
+              area_above(to_y) - area_above(from_y), first, past - first,
+              columns + (first - slab.first_column));
+    rows += hn::Set(kRows, kCellHeight);
+    columns += slab.columns_per_band;
+    touched += slab.tiles_per_band;
+  }
+}
+
+/// The alphas of four columns, row by row.
+template <FillRule Rule>
+HWY_INLINE HalfCell alphas_of(std::array<Areas, 4> areas) {
+  const auto two_columns = [](Areas one, Areas other) {
+    if constexpr (Rule == FillRule::EvenOdd) {
+      one = hn::ShiftRight<17>(hn::ShiftLeft<17>(one));
+      other = hn::ShiftRight<17>(hn::ShiftLeft<17>(other));
+    }
+    return hn::Abs(hn::MulFixedPoint15(hn::ReorderDemote2To(kShortAreas, one, other),
+                                       hn::Set(kShortAreas, 510)));
+  };
+  const hn::Half<decltype(kAlphas)> half;
+  const HalfCell by_column =
+      hn::Combine(kAlphas, hn::DemoteTo(half, two_columns(areas[2], areas[3])),
+                  hn::DemoteTo(half, two_columns(areas[0], areas[1])));
+  alignas(16) static constexpr std::array<std::uint8_t, 16> kByRow{0, 4, 8,  12, 1, 5, 9,  13,
+                                                                   2, 6, 10, 14, 3, 7, 11, 15};
+  return hn::TableLookupBytes(by_column, hn::Load(kAlphas, kByRow.data()));
+}
+
+HWY_INLINE void add_cell(StripWriter& strip, int cell, HalfCell left, HalfCell right) {
+  const auto one = hn::BitCast(kAreas, left);
+  const auto other = hn::BitCast(kAreas, right);
+  strip.add(cell, hn::BitCast(kAlphas, hn::InterleaveLower(kAreas, one, other)),
+            hn::BitCast(kAlphas, hn::InterleaveUpper(kAreas, one, other)));
+}
+
+/// Adds four columns to `area`, clears them, and returns their alphas.
+template <FillRule Rule>
+HWY_INLINE HalfCell take_columns(Column* columns, Areas& area) {
+  const auto take = [&](int column) {
+    area += hn::Load(kAreas, columns[column].rows.data());
+    hn::Store(hn::Zero(kAreas), kAreas, columns[column].rows.data());
+    return area;
+  };
+  return alphas_of<Rule>({take(0), take(1), take(2), take(3)});
+}
+
+/// Fills cells that no edge touches, and which thus go on as the columns `before` them end.
+HWY_INLINE void fill_gap(StripWriter& strip, int begin, int end, HalfCell before) {
+  const auto ends = hn::ShiftRight<24>(hn::BitCast(kAreas, before));
+  if (hn::AllTrue(kAreas, ends == hn::Zero(kAreas))) return;
+  if (hn::AllTrue(kAreas, ends == hn::Set(kAreas, -1)))
+    return strip.add_solid(cell_range(begin, end));
+  const HalfCell spread =
+      hn::BitCast(kAlphas, (ends & hn::Set(kAreas, 0xff)) * hn::Set(kAreas, 0x01010101));
+  for (int cell = begin; cell < end; ++cell) add_cell(strip, cell, spread, spread);
+}
+
+/// Sums the slab from left to right, in the cells that edges touched, and leaves it zero.
+template <FillRule Rule>
+void sweep(const Slab slab, CellGrid grid, StripBuffer& strips) {
+  Column* columns = slab.columns;
+  CellMask* touched = slab.touched;
+  for (int band = slab.bands.begin; band < slab.bands.end;
+       ++band, columns += slab.columns_per_band) {
+    Areas area = hn::Zero(kAreas);
+    HalfCell right = hn::Zero(kAlphas);
+    for (int tile = slab.first_tile; tile < slab.first_tile + slab.tiles_per_band; ++tile) {
+      StripWriter strip(strips, band, tile);
+      const int cells_shown = std::min(grid.cells_across - tile * kTileCells, kTileCells);
+      const int origin = tile * kTileWidth - slab.first_column;
+      int next = 0;
+      for (CellMask cells = std::exchange(*touched++, 0); cells != 0;) {
+        const int cell = take_first_cell(cells);
+        if (cell > next) fill_gap(strip, next, cell, right);
+        Column* const first = columns + (origin + cell * kCellWidth);
+        const HalfCell left = take_columns<Rule>(first, area);
+        right = take_columns<Rule>(first + kCellWidth / 2, area);
+        if (HWY_LIKELY(cell < cells_shown)) add_cell(strip, cell, left, right);
+        next = cell + 1;
+      }
+      if (next < cells_shown) fill_gap(strip, next, cells_shown, right);
+      strip.finish();
+    }
+  }
 }
 
 }  // namespace
 
 void Rasterizer::fill(const Polygon& polygon, FillRule rule, const Transform& transform,
                       CellGrid grid, BandRange bands, Coverage& coverage) {
-  bands = bands.intersected(bands_touched(polygon.bounds, transform, grid));
-  if (bands.empty()) return;
-  list_.assign(polygon, transform, grid, bands);
-  if (list_.edges().empty()) return;
-  // An edge on the right border writes to the two columns past it.
-  if (const std::size_t width = grid.width() + kCellWidth; columns_.size() < width) {
-    columns_.resize(width);
-    touched_.resize(width / kTileWidth + 1);
-  }
-  int first_band = 0;
-  int end_band = 0;
-  sort_edges_by_band(first_band, end_band);
-  active_begin_ = 0;
-  for (int band = std::max(first_band, bands.begin); band < bands.end; ++band) {
-    active_end_ = band < end_band ? band_ends_[band - first_band] : sorted_.size();
-    if (active_begin_ == active_end_) continue;
-    int first_column = INT_MAX;
-    int last_column = 0;
-    accumulate(band, first_column, last_column);
-    const int first_tile = first_column / kTileWidth;
-    const int last_tile = last_column / kTileWidth;
+  if (bands.intersected(bands_touched(polygon.bounds, transform, grid)).empty()) return;
+  const Polygon& mapped = mapper_.map(polygon, transform, grid);
+  if (mapped.bounds.empty()) return;
+  bands = bands.intersected({static_cast<int>(mapped.bounds.top) / kCellHeight,
+                             static_cast<int>(std::ceil(mapped.bounds.bottom / kCellHeight))});
+  // Rounding can move an edge by a column, and an edge also writes to the column after its last.
+  const int first_column = std::max(static_cast<int>(mapped.bounds.left) - 1, 0) & -kCellWidth;
+  const int last_column = (static_cast<int>(mapped.bounds.right) + 2) | (kCellWidth - 1);
+  const int width = last_column + 1 - first_column;
+  const int first_tile = first_column / kTileWidth;
+  const int tiles = last_column / kTileWidth + 1 - first_tile;
+  const int slab_bands = std::min(std::max(kSlabColumns / width, 2), bands.end - bands.begin);
+  if (slab_bands <= 0) return;
+  columns_.resize(std::max<std::size_t>(columns_.size(), slab_bands * width));
+  touched_.resize(std::max<std::size_t>(touched_.size(), slab_bands * tiles));
+  make_chains(mapped, slab_bands * kCellHeight < mapped.bounds.height());
+
+  for (int band = bands.begin; band < bands.end; band += slab_bands) {
+    const Slab slab{columns_.data(),
+                    width,
+                    first_column,
+                    touched_.data(),
+                    first_tile,
+                    tiles,
+                    {band, std::min(band + slab_bands, bands.end)}};
+    const auto top = static_cast<float>(slab.bands.begin * kCellHeight);
+    const auto bottom = static_cast<float>(slab.bands.end * kCellHeight);
+    for (const Chain& chain : chains_) {
+      if (chain.bottom <= top || chain.top >= bottom) continue;
+      for (const Point *from = chain.first, *last = chain.last; from != last; ++from)
+        add_edge(from[0], from[1], slab);
+    }
     if (rule == FillRule::NonZero) {
-      sweep<FillRule::NonZero>(band, first_tile, last_tile, grid, coverage);
+      sweep<FillRule::NonZero>(slab, grid, strips_);
     } else {
-      sweep<FillRule::EvenOdd>(band, first_tile, last_tile, grid, coverage);
+      sweep<FillRule::EvenOdd>(slab, grid, strips_);
     }
   }
+  strips_.move_to(coverage);
 }
 
-/// A stable sort, since the order of a float sum decides its last bit.
-void Rasterizer::sort_edges_by_band(int& first_band, int& end_band) {
-  int first = INT_MAX;
-  int last = 0;
-  for (const Edge& edge : list_.edges()) {
-    first = std::min(first, first_band_of(edge));
-    last = std::max(last, first_band_of(edge));
-  }
-  band_ends_.assign(last - first + 1, 0);
-  for (const Edge& edge : list_.edges()) ++band_ends_[first_band_of(edge) - first];
-  std::uint32_t begin = 0;
-  for (std::uint32_t& count : band_ends_) begin += std::exchange(count, begin);
-  if (sorted_.size() != begin) sorted_.resize(begin);
-  for (const Edge& edge : list_.edges()) sorted_[band_ends_[first_band_of(edge) - first]++] = edge;
-  first_band = first;
-  end_band = last + 1;
-}
-
-inline void Rasterizer::accumulate(int band, int& first_column, int& last_column) {
-  const auto band_top = static_cast<float>(band * kCellHeight);
-  const float band_bottom = band_top + kCellHeight;
-  const Rows one = hn::Set(kRows, 1);
-  const Rows half = hn::Set(kRows, 0.5F);
-  const Rows row_tops = hn::Set(kRows, band_top) + hn::Iota(kRows, 0);
-  const Rows row_bottoms = row_tops + one;
-  Edge* const edges = sorted_.data();
-  Column* const columns = columns_.data();
-  CellMask* const touched = touched_.data();
-  const int last_allowed = static_cast<int>(columns_.size()) - 2;
-  // Edges that go on move up against those that start later, and keep their order.
-  std::size_t kept = active_end_;
-  for (std::size_t i = active_end_, begin = active_begin_; i-- > begin;) {
-    const Edge edge = edges[i];
-    edges[kept - 1] = edge;
-    kept -= edge.bottom.y > band_bottom ? 1 : 0;
-
-    const Rows top = hn::Set(kRows, edge.top.y);
-    const Rows bottom = hn::Set(kRows, edge.bottom.y);
-    const Rows enter_y = hn::Min(hn::Max(row_tops, top), bottom);
-    const Rows leave_y = hn::Min(hn::Max(row_bottoms, top), bottom);
-    const Rows enter_x = hn::Set(kRows, edge.top.x) + (enter_y - top) * hn::Set(kRows, edge.slope);
-    const Rows leave_x = hn::Set(kRows, edge.top.x) + (leave_y - top) * hn::Set(kRows, edge.slope);
-    const int enter_column = static_cast<int>(hn::GetLane(enter_x));
-    const int leave_column = static_cast<int>(hn::GetLane(hn::Broadcast<3>(leave_x)));
-    const int first = std::max(std::min(enter_column, leave_column), 0);
-    const int last = std::min(std::max(enter_column, leave_column), last_allowed);
-    first_column = std::min(first_column, first);
-    last_column = std::max(last_column, last + 1);
-    mark_cells(touched, first / unsigned{kCellWidth}, (last + 1) / unsigned{kCellWidth});
-
-    // The piece of the edge in a column gives its height to that pixel and the next, shared by
-    // where its middle lies.
-    const Rows left = hn::Min(enter_x, leave_x) - hn::Set(kRows, kLeastHalfWidth);
-    const Rows right = hn::Max(enter_x, leave_x) + hn::Set(kRows, kLeastHalfWidth);
-    const Rows height_per_x = (leave_y - enter_y) * hn::Set(kRows, edge.weight) / (right - left);
-    Rows x = hn::Set(kRows, static_cast<float>(first));
-    Rows from = left;
-    Rows spilled = hn::Zero(kRows);
-    float* column = columns[first].rows.data();
-    const auto add_piece = [&](Rows to) {
-      const Rows height = (to - from) * height_per_x;
-      const Rows spill = height * ((from + to) * half - x);
-      hn::Store(hn::Load(kRows, column) + (height - spill + spilled), kRows, column);
-      column += kCellHeight;
-      spilled = spill;
-      from = to;
-    };
-    for (int count = last - first; count > 0; --count) {
-      const Rows next_x = x + one;
-      add_piece(hn::Min(hn::Max(next_x, left), right));
-      x = next_x;
+void Rasterizer::make_chains(const Polygon& polygon, bool short_ones) {
+  chains_.clear();
+  const Point* first = polygon.points.data();
+  for (const std::uint32_t end : polygon.contour_ends) {
+    const Point* const last = &polygon.points[end - 1];
+    if (!short_ones) chains_.push_back({first, last, polygon.bounds.top, polygon.bounds.bottom});
+    while (short_ones && first != last) {
+      Chain chain{first, first + std::min<std::ptrdiff_t>(kChainEdges, last - first), first->y,
+                  first->y};
+      while (first != chain.last) {
+        ++first;
+        chain.top = std::min(chain.top, first->y);
+        chain.bottom = std::max(chain.bottom, first->y);
+      }
+      chains_.push_back(chain);
     }
-    add_piece(right);
-    hn::Store(hn::Load(kRows, column) + spilled, kRows, column);
-  }
-  active_begin_ = kept;
-}
-
-template <FillRule Rule>
-void Rasterizer::sweep(int band, int first_tile, int last_tile, CellGrid grid, Coverage& coverage) {
-  Rows winding = hn::Zero(kRows);
-  RowWords right = hn::Zero(kRowWords);
-  for (int tile = first_tile; tile <= last_tile; ++tile) {
-    Strip strip = coverage.start_strip(band, tile);
-    const int cells_shown = std::min(grid.cells_across - tile * kTileCells, kTileCells);
-    int next = 0;
-    for (CellMask touched = std::exchange(touched_[tile], 0); touched != 0;) {
-      const int cell = take_first_cell(touched);
-      if (cell > next) fill_gap(right, next, cell, strip, coverage);
-      float* columns = columns_[tile * kTileWidth + cell * kCellWidth].rows.data();
-      const RowWords left = take_half_cell<Rule>(columns, winding);
-      right = take_half_cell<Rule>(columns + kCellPixels / 2, winding);
-      if (cell < cells_shown) coverage.add_cell(strip, cell, join_halves(left, right));
-      next = cell + 1;
-    }
-    if (tile < last_tile && next < cells_shown) fill_gap(right, next, cells_shown, strip, coverage);
-    coverage.finish_strip(strip);
+    first = last + 1;
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "geometry/edge_list.h"
+#include "geometry/mapped_polygon.h"
 
 namespace steadylight {
 
@@ -13,30 +13,32 @@ namespace steadylight {
 class Rasterizer {
  public:
   /// Appends the strips of `bands`, which must lie below all that `coverage` has. A band's strips
-  /// depend only on the edges that cross it, never on the other bands asked for.
+  /// depend only on the edges that cross it: areas are whole numbers, so no order matters.
   void fill(const Polygon& polygon, FillRule rule, const Transform& transform, CellGrid grid,
             BandRange bands, Coverage& coverage);
 
- private:
-  /// The change in alpha from the pixel on the left, for each row of a band.
+  /// The change in covered area from the pixel on the left, for each row of a band.
   struct alignas(16) Column {
-    std::array<float, kCellHeight> rows{};
+    std::array<std::int32_t, kCellHeight> rows{};
   };
 
-  void sort_edges_by_band(int& first_band, int& end_band);
-  void accumulate(int band, int& first_column, int& last_column);
-  template <FillRule Rule>
-  void sweep(int band, int first_tile, int last_tile, CellGrid grid, Coverage& coverage);
+ private:
+  /// A run of edges, which a slab that it does not reach passes over at once.
+  struct Chain {
+    const Point* first = nullptr;
+    const Point* last = nullptr;
+    float top = 0;
+    float bottom = 0;
+  };
 
-  EdgeList list_;
-  std::vector<Edge> sorted_;
-  std::vector<std::uint32_t> band_ends_;
-  /// The edges of sorted_ that the current band crosses.
-  std::size_t active_begin_ = 0;
-  std::size_t active_end_ = 0;
-  /// One band. Both are all zero between bands.
+  void make_chains(const Polygon& polygon, bool short_ones);
+
+  PolygonMapper mapper_;
+  std::vector<Chain> chains_;
+  /// A slab of bands. Both are all zero between slabs.
   std::vector<Column> columns_;
   std::vector<CellMask> touched_;
+  StripBuffer strips_;
 };
 
 }  // namespace steadylight

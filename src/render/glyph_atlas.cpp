@@ -5,6 +5,7 @@
 #include <climits>
 #include <utility>
 
+#include "geometry/strip_writer.h"
 #include "render/pixel_rects.h"
 
 namespace steadylight::render {
@@ -54,7 +55,8 @@ void GlyphAtlas::fill(const GlyphRun& run, const Transform& transform, CellGrid 
   if (placed_.empty()) return;
   area = whole_cells(area);
   join_bitmaps(area);
-  cut_into_strips(area, intersection(area, window), coverage);
+  cut_into_strips(area, intersection(area, window));
+  strips_.move_to(coverage);
 }
 
 /// Only between runs, since a run holds offsets into the alphas.
@@ -161,23 +163,25 @@ void GlyphAtlas::join_bitmaps(const PixelRect& area) {
   }
 }
 
-void GlyphAtlas::cut_into_strips(const PixelRect& area, const PixelRect& shown,
-                                 Coverage& coverage) const {
+void GlyphAtlas::cut_into_strips(const PixelRect& area, const PixelRect& shown) {
+  namespace hn = hwy::HWY_NAMESPACE;
   const std::size_t stride = area.width();
+  const auto two_rows = [stride](const std::uint8_t* from) {
+    const hn::Full64<std::uint8_t> row;
+    return hn::Combine(hn::Full128<std::uint8_t>(), hn::LoadU(row, from + stride),
+                       hn::LoadU(row, from));
+  };
   const int end = shown.right / kCellWidth;
   for (int y = shown.top; y < shown.bottom; y += kCellHeight) {
     const std::uint8_t* from = &canvas_[(y - area.top) * stride + (shown.left - area.left)];
     for (int cell = shown.left / kCellWidth; cell < end;) {
       const int column = cell / kTileCells;
-      Strip strip = coverage.start_strip(y / kCellHeight, column);
+      StripWriter strip(strips_, y / kCellHeight, column);
       for (const int last = std::min(end, (column + 1) * kTileCells); cell < last; ++cell) {
-        CellAlphas cover;
-        for (int row = 0; row < kCellHeight; ++row)
-          std::memcpy(&cover.alpha[row * kCellWidth], from + row * stride, kCellWidth);
-        coverage.add_cell(strip, cell - column * kTileCells, cover);
+        strip.add(cell & (kTileCells - 1), two_rows(from), two_rows(from + 2 * stride));
         from += kCellWidth;
       }
-      coverage.finish_strip(strip);
+      strip.finish();
     }
   }
 }

@@ -50,7 +50,7 @@ class GlyphAtlas {
   const Polygon& polygon(const Glyph& glyph, float scale);
   void draw_bitmap(const Polygon& outline, Bitmap& bitmap);
   void join_bitmaps(const PixelRect& area);
-  void cut_into_strips(const PixelRect& area, const PixelRect& shown, Coverage& coverage) const;
+  void cut_into_strips(const PixelRect& area, const PixelRect& shown);
 
   std::map<std::pair<const Path*, float>, Outline> outlines_;
   std::size_t outline_points_ = 0;
@@ -62,6 +62,7 @@ class GlyphAtlas {
   Coverage glyph_coverage_;
   std::vector<Placed> placed_;
   std::vector<std::uint8_t> canvas_;
+  StripBuffer strips_;
 };
 
 }  // namespace steadylight::render

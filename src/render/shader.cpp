@@ -31,17 +31,26 @@ std::optional<Transform> tame_inverse(const Transform& transform) {
 RampSegment ramp_segment(float begin, float end, const Color& from, const Color& to) {
   const std::uint32_t first = premultiplied(from);
   const std::uint32_t last = premultiplied(to);
+  if (first == last || end - begin < 1e-20F)
+    return {.begin = begin, .end = end, .color = first, .inner_begin = begin, .inner_end = end};
+  int most = 0;
   const auto change = [&](int shift) {
-    return (((last >> shift & 0xff) - (first >> shift & 0xff)) & 0xffff);
+    const int levels =
+        static_cast<int>(last >> shift & 0xff) - static_cast<int>(first >> shift & 0xff);
+    most = std::max(most, std::abs(levels));
+    return static_cast<std::uint32_t>(levels) & 0xffff;
   };
-  const bool level = first == last || end - begin < 1e-20F;
-  return {begin,
-          end,
-          level ? 0 : begin,
-          level ? 0 : 32767 / (end - begin),
-          first,
-          change(16) << 16 | change(0),
-          change(24) << 16 | change(8)};
+  const float width = end - begin;
+  return {.begin = begin,
+          .end = end,
+          .origin = begin,
+          .scale = 32767 / width,
+          .color = first,
+          .red_blue_change = change(16) << 16 | change(0),
+          .alpha_green_change = change(24) << 16 | change(8),
+          .inner_begin = begin + width * 0x1p-12F,
+          .inner_end = end - width * 0x1p-12F,
+          .steepness = static_cast<float>(most) / width};
 }
 
 void make_ramp(const displaylist::Gradient& gradient, std::vector<RampSegment>& ramp) {

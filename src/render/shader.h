@@ -19,6 +19,11 @@ struct RampSegment {
   /// The change of two channels over the segment, as signed 16-bit halves.
   std::uint32_t red_blue_change = 0;
   std::uint32_t alpha_green_change = 0;
+  /// Between these, no error of rounding takes (t - origin) * scale out of its range.
+  float inner_begin = 0;
+  float inner_end = 0;
+  /// Levels per unit of t, of the channel that changes most.
+  float steepness = 0;
 };
 
 class Texture;

@@ -1,5 +1,7 @@
 #include "render/shape_coverer.h"
 
+#include "geometry/clip.h"
+
 namespace steadylight::render {
 namespace {
 

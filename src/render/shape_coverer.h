@@ -52,7 +52,7 @@ class ShapeCoverer {
   Rasterizer rasterizer_;
   GlyphAtlas atlas_;
   CoveredShape fresh_;
-  Coverage scratch_;
+  StripBuffer scratch_;
 };
 
 }  // namespace steadylight::render

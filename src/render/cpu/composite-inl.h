@@ -106,20 +106,21 @@ void store_as(const CellPixels* tile, CellMask cells, TileOrigin origin, const P
   const int rows = std::min(kCellHeight, target.height - origin.y);
   const int width = target.width;
   const std::size_t stride = target.stride;
-  std::byte* const top = target.row(origin.y);
-  while (cells != 0) {
-    const int cell = take_first_cell(cells);
-    const int x = origin.x + cell * kCellWidth;
-    const auto store_row = [&](int row, int count) HWY_ATTR {
-      store_pixels<Layout>(&tile[cell].pixel[row * kCellWidth], count,
-                           top + row * stride + x * kPixelBytes);
-    };
-    if (HWY_LIKELY(rows == kCellHeight && x + kCellWidth <= width)) {
-      HWY_UNROLL(4)
-      for (int row = 0; row < kCellHeight; ++row) store_row(row, kCellWidth);
-    } else {
-      for (int row = 0; row < rows; ++row) store_row(row, std::min(kCellWidth, width - x));
-    }
+  std::byte* const corner = target.row(origin.y) + origin.x * kPixelBytes;
+  const auto store_cell = [&](int cell, int row_count, int count) HWY_ATTR
+      __attribute__((always_inline)) {
+        std::byte* to = corner + cell * kCellWidth * kPixelBytes;
+        HWY_UNROLL(4)
+        for (int row = 0; row < row_count; ++row, to += stride)
+          store_pixels<Layout>(&tile[cell].pixel[row * kCellWidth], count, to);
+      };
+  const int whole = rows == kCellHeight ? std::min((width - origin.x) / kCellWidth, kTileCells) : 0;
+  const CellMask inner = whole > 0 ? cells & cell_range(0, whole) : 0;
+  for (CellMask left = inner; left != 0;)
+    store_cell(take_first_cell(left), kCellHeight, kCellWidth);
+  for (CellMask left = cells ^ inner; left != 0;) {
+    const int cell = take_first_cell(left);
+    store_cell(cell, rows, std::min(kCellWidth, width - origin.x - cell * kCellWidth));
   }
 }
 

@@ -7,6 +7,7 @@ namespace steadylight::render {
 void Compositor::draw(const Composition& composition, BandRange bands, const PixelView& target,
                       TileOrigin corner) {
   const int across = composition.cells.grid().tiles_across();
+  make_buffers(2);
   CellPixels* const tile = buffer(0);
   for (int band = bands.begin; band < bands.end; ++band) {
     for (int column = 0; column < across; ++column) {
@@ -40,6 +41,7 @@ void Compositor::run(std::span<const Step> steps, const Layer* layer, std::size_
 void Compositor::run_layer(const LayerSteps& steps, std::size_t depth) {
   const Layer& layer = *steps.layer;
   const CellMask cells = steps.cells;
+  make_buffers(depth + 4);
   CellPixels* const content = buffer(depth + 1);
   kernels_.fill(0, cells, content);
   run(steps.content, &layer, depth + 1);
@@ -52,7 +54,7 @@ void Compositor::run_layer(const LayerSteps& steps, std::size_t depth) {
   kernels_.blend_layer(content, layer.opacity, layer.blend, cells, buffer(depth));
 }
 
-void Compositor::paint(const Step& step, std::size_t depth) {
+inline void Compositor::paint(const Step& step, std::size_t depth) {
   const Shader& shader = step.mark->shader;
   CellPixels* const tile = buffer(depth);
   BlendSource source{nullptr, shader.color, shader.replaces};
@@ -73,9 +75,8 @@ void Compositor::paint(const Step& step, std::size_t depth) {
   kernels_.blend(source, *step.strip, step.mark->coverage->alphas.data(), blended, tile);
 }
 
-CellPixels* Compositor::buffer(std::size_t depth) {
-  while (buffers_.size() <= depth) buffers_.push_back(std::make_unique<Tile>());
-  return buffers_[depth]->cells.data();
+void Compositor::make_buffers(std::size_t count) {
+  while (buffers_.size() < count) buffers_.push_back(std::make_unique<Tile>());
 }
 
 }  // namespace steadylight::render

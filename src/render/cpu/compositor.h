@@ -26,7 +26,9 @@ class Compositor {
   void run(std::span<const Step> steps, const Layer* layer, std::size_t depth);
   void run_layer(const LayerSteps& steps, std::size_t depth);
   void paint(const Step& step, std::size_t depth);
-  CellPixels* buffer(std::size_t depth);
+  /// Painting at one depth uses the next buffer too.
+  void make_buffers(std::size_t count);
+  CellPixels* buffer(std::size_t depth) { return buffers_[depth]->cells.data(); }
 
   const Kernels& kernels_;
   TileOrigin origin_;

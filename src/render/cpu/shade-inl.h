@@ -11,6 +11,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace steadylight::render::HWY_NAMESPACE {
 
+/// Highway's Iota fills an array in a loop on each call.
+HWY_INLINE Ints lane_numbers() {
+  static constexpr std::array<std::int32_t, 16> kNumbers{0, 1, 2,  3,  4,  5,  6,  7,
+                                                         8, 9, 10, 11, 12, 13, 14, 15};
+  return hn::LoadU(kInts, kNumbers.data());
+}
+
 /// The paint's coordinates at the centres of a tile's pixels. They are a cell's own, plus a step
 /// within the cell, so they never depend on which other cells are drawn.
 template <bool Perspective>
@@ -20,7 +27,7 @@ class PaintGrid {
     const auto top = static_cast<float>(origin.y);
     row_ = {map.c * top + map.tx, map.d * top + map.ty, map.py * top + map.w};
     for (int i = 0; i < kCellVectors; ++i) {
-      const Ints index = hn::Iota(kInts, 0) + hn::Set(kInts, i * kLanes);
+      const Ints index = lane_numbers() + hn::Set(kInts, i * kLanes);
       const Floats x = hn::ConvertTo(kFloats, index & hn::Set(kInts, kCellWidth - 1)) + splat(0.5F);
       const Floats y = hn::ConvertTo(kFloats, hn::ShiftRight<3>(index)) + splat(0.5F);
       u_steps_[i] = x * splat(map.a) + y * splat(map.c);
@@ -128,6 +135,115 @@ void shade_ramp(const Shader& shader, TileOrigin origin, CellMask cells,
   }
 }
 
+/// A gradient's position over each of a run of cells, as a plane.
+struct CellPlanes {
+  Floats centre;
+  Floats per_x;
+  Floats per_y;
+  /// How far the true position can lie above the plane.
+  Floats error;
+};
+
+template <displaylist::GradientKind Kind>
+HWY_INLINE CellPlanes planes_of(const Transform& map, float cell_reach, Floats x, float y) {
+  const Floats u = x * splat(map.a) + splat(map.c * y + map.tx);
+  if constexpr (Kind == displaylist::GradientKind::Linear)
+    return {u, splat(map.a), splat(map.c), hn::Zero(kFloats)};
+  const Floats v = x * splat(map.b) + splat(map.d * y + map.ty);
+  const Floats radius = hn::Max(hn::Sqrt(u * u + v * v), splat(1e-12F));
+  const Floats inverse = splat(1) / radius;
+  const Floats error =
+      splat(cell_reach * cell_reach / 2) / hn::Max(radius - splat(cell_reach), splat(1e-12F));
+  return {radius, (u * splat(map.a) + v * splat(map.b)) * inverse,
+          (u * splat(map.c) + v * splat(map.d)) * inverse, error};
+}
+
+HWY_INLINE unsigned bits_of(hn::Mask<decltype(kFloats)> mask) {
+  std::array<std::uint8_t, 8> bytes{};
+  hn::StoreMaskBits(kFloats, mask, bytes.data());
+  return kLanes > 8 ? bytes[0] | bytes[1] << 8 : bytes[0];
+}
+
+/// Both halves of each lane get the number, rounded. It may be negative.
+HWY_INLINE void store_twice(Floats number, std::uint32_t* to) {
+  hn::Store(shuffle_bytes(hn::BitCast(kPixels, number + splat(0x1.8p23F)), 0x01000100), kPixels,
+            to);
+}
+
+/// Shades the cells that lie within one segment, and over which a plane is true to an eighth of a
+/// level. Their pixels cost one 16-bit addition each to place. Returns the other cells.
+template <displaylist::GradientKind Kind>
+CellMask shade_planes(const Shader& shader, TileOrigin origin, CellMask cells,
+                      CellPixels* HWY_RESTRICT tile) {
+  constexpr float kHalfWidth = (kCellWidth - 1) / 2.F;
+  constexpr float kHalfHeight = (kCellHeight - 1) / 2.F;
+  constexpr int kRowsPerVector = std::max(kLanes / kCellWidth, 1);
+  constexpr int kVectorsPerRow = std::max(kCellWidth / kLanes, 1);
+  const Transform map = shader.to_paint;
+  const float cell_reach =
+      kHalfWidth * length({map.a, map.b}) + kHalfHeight * length({map.c, map.d});
+  const Pixels lane_twice = hn::BitCast(kPixels, lane_numbers()) * hn::Set(kPixels, 0x00010001);
+  const Shorts lane_x = hn::BitCast(kShorts, lane_twice) & hn::Set(kShorts, kCellWidth - 1);
+  const Shorts lane_y = hn::ShiftRight<3>(hn::BitCast(kShorts, lane_twice));
+  const auto twice = [](const std::uint32_t& number)
+                         HWY_ATTR { return hn::BitCast(kShorts, hn::Set(kPixels, number)); };
+  CellMask others = 0;
+  while (cells != 0) {
+    const int first = std::countr_zero(cells);
+    auto waiting = static_cast<unsigned>(cells >> first) & ((1U << kLanes) - 1);
+    cells ^= CellMask{waiting} << first;
+    const Floats x = splat(static_cast<float>(origin.x + first * kCellWidth + kCellWidth / 2)) +
+                     hn::ConvertTo(kFloats, lane_numbers()) * splat(kCellWidth);
+    const CellPlanes plane =
+        planes_of<Kind>(map, cell_reach, x, static_cast<float>(origin.y + kCellHeight / 2));
+    const Floats spread =
+        hn::Abs(plane.per_x) * splat(kHalfWidth) + hn::Abs(plane.per_y) * splat(kHalfHeight);
+    const Floats least = plane.centre - spread;
+    const Floats most = plane.centre + spread + plane.error;
+    const Floats corner =
+        plane.centre - plane.per_x * splat(kHalfWidth) - plane.per_y * splat(kHalfHeight);
+    for (const RampSegment& segment : shader.ramp) {
+      const unsigned begun = bits_of(least < splat(segment.end)) & waiting;
+      if (begun == 0) continue;
+      const unsigned within =
+          begun & bits_of(hn::And(
+                      hn::And(least >= splat(segment.inner_begin), most < splat(segment.inner_end)),
+                      plane.error * splat(segment.steepness) <= splat(0.125F)));
+      others |= CellMask{begun ^ within} << first;
+      HWY_ALIGN std::uint32_t start[kLanes];
+      HWY_ALIGN std::uint32_t per_x[kLanes];
+      HWY_ALIGN std::uint32_t per_y[kLanes];
+      store_twice((corner - splat(segment.origin)) * splat(segment.scale), start);
+      store_twice(plane.per_x * splat(segment.scale), per_x);
+      store_twice(plane.per_y * splat(segment.scale), per_y);
+      const Pixels color = hn::Set(kPixels, segment.color);
+      const Shorts red_blue_change = twice(segment.red_blue_change);
+      const Shorts alpha_green_change = twice(segment.alpha_green_change);
+      for (CellMask lanes = within; lanes != 0;) {
+        const int lane = take_first_cell(lanes);
+        Shorts weight = twice(start[lane]) + twice(per_x[lane]) * lane_x;
+        Shorts down = twice(per_y[lane]);
+        if constexpr (kRowsPerVector > 1) {
+          weight += down * lane_y;
+          down += down;
+        }
+        const Shorts across = twice(per_x[lane]) * hn::Set(kShorts, kLanes);
+        HWY_UNROLL(4)
+        for (int i = 0; i < kCellVectors; i += kVectorsPerRow, weight += down) {
+          put(changed(color, red_blue_change, alpha_green_change, weight), tile[first + lane], i);
+          if constexpr (kVectorsPerRow > 1)
+            put(changed(color, red_blue_change, alpha_green_change, weight + across),
+                tile[first + lane], i + 1);
+        }
+      }
+      waiting ^= begun;
+      if (waiting == 0) break;
+    }
+    others |= CellMask{waiting} << first;
+  }
+  return others;
+}
+
 template <bool Perspective>
 void shade_ramp_of_kind(const Shader& shader, TileOrigin origin, CellMask cells, CellPixels* tile) {
   using enum displaylist::GradientKind;
@@ -145,8 +261,11 @@ void shade_ramp_of_kind(const Shader& shader, TileOrigin origin, CellMask cells,
 
 inline void shade_gradient(const Shader& shader, TileOrigin origin, CellMask cells,
                            CellPixels* tile) {
-  if (shader.to_paint.is_affine()) return shade_ramp_of_kind<false>(shader, origin, cells, tile);
-  shade_ramp_of_kind<true>(shader, origin, cells, tile);
+  using enum displaylist::GradientKind;
+  if (!shader.to_paint.is_affine()) return shade_ramp_of_kind<true>(shader, origin, cells, tile);
+  if (shader.gradient == Linear) cells = shade_planes<Linear>(shader, origin, cells, tile);
+  if (shader.gradient == Radial) cells = shade_planes<Radial>(shader, origin, cells, tile);
+  if (cells != 0) shade_ramp_of_kind<false>(shader, origin, cells, tile);
 }
 
 /// The two pixels of an image between which a coordinate lies, along one axis.
