@@ -11,3 +11,15 @@ foreach(source IN LISTS sources)
   target_link_libraries(${name} PRIVATE steadylight_${layer} benchmark::benchmark_main)
   add_dependencies(benchmarks ${name})
 endforeach()
+target_link_libraries(render_bench PRIVATE steadylight_scene)
+target_compile_definitions(render_bench PRIVATE SCENE_DIR="${CMAKE_CURRENT_SOURCE_DIR}/scene")
+
+find_package(nlohmann_json REQUIRED)
+pkg_check_modules(baseline REQUIRED IMPORTED_TARGET cairo freetype2)
+add_executable(cairo_baseline cairo_baseline.cpp)
+target_link_libraries(cairo_baseline PRIVATE nlohmann_json::nlohmann_json PkgConfig::baseline)
+
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+  add_test(NAME bench_pictures COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/compare.py
+           ${PROJECT_BINARY_DIR} --only-pictures)
+endif()
