@@ -5,7 +5,7 @@
 #include "assets/image/png_writer.h"
 #include "base/log.h"
 #include "cli/commands.h"
-#include "render/cpu/cpu_renderer.h"
+#include "render/renderer.h"
 #include "scene/customization_json.h"
 #include "scene/scene.h"
 
@@ -84,10 +84,16 @@ Result<> render_design(const RenderOptions& options) {
 
   SL_TRY_ASSIGN(Pixmap picture, blank_picture(options, scene.size()));
   SL_TRY_ASSIGN(const Color background, parse_color(options.background));
-  render::CpuRenderer renderer(
-      {.width = picture.width, .height = picture.height, .background = background});
+  // One picture is drawn sooner than a GPU starts, so "auto" is the CPU.
+  const bool on_gpu = options.renderer == "gles";
+  render::RendererSettings settings{on_gpu ? render::RendererKind::Gles : render::RendererKind::Cpu,
+                                    picture.width, picture.height, background};
+  settings.gpu.warms_up = false;
+  SL_TRY_ASSIGN(render::Renderer renderer, render::Renderer::create(settings));
   renderer.apply(patch);
   renderer.draw(picture.view(), 0);
+  if (on_gpu && !renderer.gpu_counts())
+    return fail("the GPU cannot draw '{}'; use --renderer cpu", options.root);
   return assets::write_png(options.output, picture.view());
 }
 
@@ -128,7 +134,7 @@ Command render_command() {
                         {.names = "--renderer",
                          .value = &options->renderer,
                          .help = "What draws the picture",
-                         .choices = {"auto", "cpu"}}},
+                         .choices = {"auto", "cpu", "gles"}}},
           .run = [options] { return render_design(*options); }};
 }
 

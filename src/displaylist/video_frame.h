@@ -18,7 +18,7 @@ struct VideoFrame {
   bool full_range = false;
   int width = 0;
   int height = 0;
-  /// In bytes, of both planes. Even, and for RGB a multiple of 4.
+  /// In bytes, of both planes. A multiple of 4.
   int stride = 0;
   /// Where NV12's second plane starts.
   int chroma_offset = 0;

@@ -9,6 +9,8 @@
 // The decoders behind decode_image(). Their errors do not name the format.
 namespace steadylight::assets {
 
+inline constexpr std::string_view kKtx2Magic = "\xabKTX 20\xbb\r\n\x1a\n";
+
 Result<Pixmap> decode_png(std::string_view bytes);
 Result<Pixmap> decode_jpeg(std::string_view bytes);
 Result<Pixmap> decode_webp(std::string_view bytes);

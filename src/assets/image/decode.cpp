@@ -23,7 +23,7 @@ constexpr std::array<ImageFormat, 4> kImageFormats{{
     {"PNG", 0, "\x89PNG", decode_png},
     {"JPEG", 0, "\xff\xd8\xff", decode_jpeg},
     {"WebP", 8, "WEBP", decode_webp},
-    {"KTX2", 0, "\xabKTX 20\xbb\r\n\x1a\n", decode_ktx2},
+    {"KTX2", 0, kKtx2Magic, decode_ktx2},
 }};
 
 }  // namespace

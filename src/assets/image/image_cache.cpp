@@ -6,7 +6,9 @@
 #include <array>
 #include <vector>
 
+#include "assets/image/compressed_image.h"
 #include "assets/image/decode.h"
+#include "base/file.h"
 
 namespace steadylight::assets {
 namespace {
@@ -40,13 +42,13 @@ Result<SharedImage> ImageCache::from_bytes(std::string_view key, std::string_vie
   if (SharedImage image = find(key)) return image;
   auto decoded = decode_image(encoded);
   if (!decoded) return fail("image '{}': {}", key, decoded.error().message);
-  return keep(key, std::move(*decoded));
+  return keep(key, std::move(*decoded), encoded);
 }
 
 Result<SharedImage> ImageCache::from_file(const std::string& path) {
   if (SharedImage image = find(path)) return image;
-  SL_TRY_ASSIGN(Pixmap decoded, read_image(path));
-  return keep(path, std::move(decoded));
+  SL_TRY_ASSIGN(const MappedFile file, MappedFile::open(path, kMaxImageFileBytes));
+  return from_bytes(path, file.bytes());
 }
 
 SharedImage ImageCache::find(std::string_view key) {
@@ -56,9 +58,9 @@ SharedImage ImageCache::find(std::string_view key) {
   return entry->second.image;
 }
 
-SharedImage ImageCache::keep(std::string_view key, Pixmap image) {
+SharedImage ImageCache::keep(std::string_view key, Pixmap image, std::string_view encoded) {
   kept_bytes_ += byte_size(image);
-  auto shared = std::make_shared<const Pixmap>(std::move(image));
+  SharedImage shared = share_image(std::move(image), encoded);
   entries_.emplace(key, Entry{shared, ++uses_});
   if (kept_bytes_ > budget_) trim();
   return shared;

@@ -40,7 +40,7 @@ class ImageCache {
   };
 
   SharedImage find(std::string_view key);
-  SharedImage keep(std::string_view key, Pixmap image);
+  SharedImage keep(std::string_view key, Pixmap image, std::string_view encoded);
   void trim();
 
   std::size_t budget_;

@@ -6,6 +6,7 @@
 #include "assets/image/block_formats.h"
 #include "assets/image/byte_order.h"
 #include "assets/image/codecs.h"
+#include "assets/image/compressed_image.h"
 
 // Reads the largest level of a 2D texture. Its values count as sRGB, whatever its format says.
 namespace steadylight::assets {
@@ -39,6 +40,12 @@ struct TexelFormat {
   std::array<int, 4> channels{};
   Etc2Alpha etc2_alpha = Etc2Alpha::None;
   bool is_srgb = false;
+  int astc_size_index = 0;
+
+  std::size_t bytes_for(std::int64_t width, std::int64_t height) const {
+    return (width + block_width - 1) / block_width * ((height + block_height - 1) / block_height) *
+           block_bytes;
+  }
 };
 
 // The numbers are those of VkFormat.
@@ -80,8 +87,14 @@ Result<TexelFormat> texel_format(std::uint64_t format) {
   }
   if (format >= kFirstAstc && format <= kLastAstc) {
     const auto [width, height] = kAstcBlocks[(format - kFirstAstc) / 2];
-    return TexelFormat{TexelFormat::Kind::Astc,       16, width, height, {}, {},
-                       (format - kFirstAstc) % 2 == 1};
+    return TexelFormat{TexelFormat::Kind::Astc,
+                       16,
+                       width,
+                       height,
+                       {},
+                       {},
+                       (format - kFirstAstc) % 2 == 1,
+                       static_cast<int>(format - kFirstAstc) / 2};
   }
   return fail("{} is not supported; save it with 8 bits a channel, or as ASTC or ETC2",
               format == 0 ? "Basis Universal" : fmt::format("Vulkan format {}", format));
@@ -166,11 +179,9 @@ Result<Pixmap> decode_ktx2(std::string_view bytes) {
   const std::int64_t width = field(WidthField),
                      height = std::max<std::int64_t>(field(HeightField), 1);
   SL_TRY(check_image_size(width, height));
-  const std::size_t size = (width + format.block_width - 1) / format.block_width *
-                           ((height + format.block_height - 1) / format.block_height) *
-                           format.block_bytes;
   std::unique_ptr<char[]> unpacked;
-  SL_TRY_ASSIGN(const std::string_view data, level_data(bytes, size, unpacked));
+  SL_TRY_ASSIGN(const std::string_view data,
+                level_data(bytes, format.bytes_for(width, height), unpacked));
 
   Pixmap image(width, height);
   if (format.kind == TexelFormat::Kind::Plain) {
@@ -186,6 +197,19 @@ Result<Pixmap> decode_ktx2(std::string_view bytes) {
     premultiply_rgba(image);
   }
   return turned_upright(std::move(image), ktx_orientation(bytes));
+}
+
+std::optional<CompressedImage> ktx2_blocks(std::string_view file) {
+  if (!file.starts_with(kKtx2Magic) || ktx_orientation(file) != 1) return std::nullopt;
+  const TexelFormat format = *texel_format(number_at(file, FormatField, 4));
+  if (format.kind == TexelFormat::Kind::Plain) return std::nullopt;
+  const std::size_t size = format.bytes_for(
+      number_at(file, WidthField, 4), std::max<std::int64_t>(number_at(file, HeightField, 4), 1));
+  std::unique_ptr<char[]> unpacked;
+  const bool is_astc = format.kind == TexelFormat::Kind::Astc;
+  return CompressedImage{is_astc ? BlockCodec::Astc : BlockCodec::Etc2,
+                         is_astc ? format.astc_size_index : static_cast<int>(format.etc2_alpha),
+                         is_premultiplied(file), std::string(*level_data(file, size, unpacked))};
 }
 
 }  // namespace steadylight::assets

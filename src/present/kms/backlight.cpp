@@ -8,8 +8,8 @@
 #include <cstdlib>
 
 #include "base/file.h"
+#include "base/matching_paths.h"
 #include "base/nearest_name.h"
-#include "present/kms/matching_paths.h"
 
 namespace steadylight::present {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "present/kms/matching_paths.h"
+#include "base/matching_paths.h"
 #include "present/kms/route.h"
 
 namespace steadylight::present {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace steadylight::present {
+namespace steadylight {
 
 /// The paths that match a shell pattern, sorted.
 inline std::vector<std::string> matching_paths(const std::string& pattern) {
@@ -16,4 +16,4 @@ inline std::vector<std::string> matching_paths(const std::string& pattern) {
   return paths;
 }
 
-}  // namespace steadylight::present
+}  // namespace steadylight

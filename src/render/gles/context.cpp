@@ -1,0 +1,272 @@
+#include "render/gles/context.h"
+
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <fcntl.h>
+#include <gbm.h>
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "base/matching_paths.h"
+#include "render/gles/gl.h"
+
+namespace steadylight::render {
+namespace {
+
+struct Egl : SharedLibrary {
+  SL_IMPORT(eglBindAPI);
+  SL_IMPORT(eglChooseConfig);
+  SL_IMPORT(eglCreateContext);
+  SL_IMPORT(eglCreatePbufferSurface);
+  SL_IMPORT(eglDestroyContext);
+  SL_IMPORT(eglDestroySurface);
+  SL_IMPORT(eglGetCurrentContext);
+  SL_IMPORT(eglGetCurrentDisplay);
+  SL_IMPORT(eglGetDisplay);
+  SL_IMPORT(eglGetError);
+  SL_IMPORT(eglGetProcAddress);
+  SL_IMPORT(eglInitialize);
+  SL_IMPORT(eglMakeCurrent);
+  SL_IMPORT(eglQueryString);
+  SL_IMPORT(eglTerminate);
+};
+
+struct Gbm : SharedLibrary {
+  SL_IMPORT(gbm_create_device);
+  SL_IMPORT(gbm_device_destroy);
+};
+
+Result<const Gl*> load_gl() {
+  return load_library<Gl>("libGLESv2.so.2");
+}
+
+bool lists(const char* names, std::string_view name) {
+  return names != nullptr &&
+         fmt::format(" {} ", names).find(fmt::format(" {} ", name)) != std::string::npos;
+}
+
+std::string gl_string(GLenum name) {
+  const GLubyte* text = gl().glGetString(name);
+  return text != nullptr ? reinterpret_cast<const char*>(text) : "";
+}
+
+}  // namespace
+
+const Gl& gl() {
+  static const Gl* const table = *load_gl();
+  return *table;
+}
+
+std::string find_render_node() {
+  const std::vector<std::string> nodes = matching_paths("/dev/dri/renderD*");
+  return nodes.empty() ? "" : nodes[0];
+}
+
+struct Context::Handles {
+  static Result<std::unique_ptr<Handles>> load() {
+    auto handles = std::make_unique<Handles>();
+    SL_TRY_ASSIGN(handles->egl, load_library<Egl>("libEGL.so.1"));
+    SL_TRY(load_gl());
+    return handles;
+  }
+
+  ~Handles() {
+    if (context != EGL_NO_CONTEXT) {
+      release();
+      egl->eglDestroyContext(display, context);
+    }
+    if (surface != EGL_NO_SURFACE) egl->eglDestroySurface(display, surface);
+    // Any other display is shared by the whole process.
+    if (gbm_handle == nullptr) return;
+    egl->eglTerminate(display);
+    gbm->gbm_device_destroy(gbm_handle);
+  }
+
+  void release() const {
+    if (context != EGL_NO_CONTEXT && egl->eglGetCurrentContext() == context)
+      egl->eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+  }
+  bool has(std::string_view extension) const {
+    return lists(egl->eglQueryString(display, EGL_EXTENSIONS), extension);
+  }
+  template <typename Function>
+  void find(Function& function, const char* name) const {
+    function = reinterpret_cast<Function>(egl->eglGetProcAddress(name));
+  }
+  Failure failure(std::string_view what) const {
+    return fail("{} (EGL error {:#x})", what, egl->eglGetError());
+  }
+
+  Result<> open_display(const std::string& device);
+  Result<> create_context();
+  void find_extensions();
+
+  const Egl* egl = nullptr;
+  const Gbm* gbm = nullptr;
+  OwnedFd node;
+  gbm_device* gbm_handle = nullptr;
+  EGLDisplay display = EGL_NO_DISPLAY;
+  /// None if it is the caller's.
+  EGLContext context = EGL_NO_CONTEXT;
+  EGLSurface surface = EGL_NO_SURFACE;
+
+  bool takes_modifiers = false;
+  PFNEGLCREATEIMAGEKHRPROC create_image = nullptr;
+  PFNEGLDESTROYIMAGEKHRPROC destroy_image = nullptr;
+  PFNGLEGLIMAGETARGETTEXTURE2DOESPROC bind_image = nullptr;
+  PFNEGLCREATESYNCKHRPROC create_sync = nullptr;
+  PFNEGLDESTROYSYNCKHRPROC destroy_sync = nullptr;
+  PFNEGLDUPNATIVEFENCEFDANDROIDPROC export_fence = nullptr;
+};
+
+Result<> Context::Handles::open_display(const std::string& device) {
+  PFNEGLGETPLATFORMDISPLAYEXTPROC platform_display = nullptr;
+  find(platform_display, "eglGetPlatformDisplayEXT");
+  if (!device.empty()) {
+    if (platform_display == nullptr) return fail("this EGL cannot open {}", device);
+    SL_TRY_ASSIGN(gbm, load_library<Gbm>("libgbm.so.1"));
+    node = OwnedFd(::open(device.c_str(), O_RDWR | O_CLOEXEC));
+    if (!node) return fail_errno(device);
+    gbm_handle = gbm->gbm_create_device(node.get());
+    if (gbm_handle == nullptr) return fail("{}: GBM has no driver for it", device);
+    display = platform_display(EGL_PLATFORM_GBM_KHR, gbm_handle, nullptr);
+  } else if (has("EGL_MESA_platform_surfaceless")) {
+    display = platform_display(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
+  } else {
+    display = egl->eglGetDisplay(EGL_DEFAULT_DISPLAY);
+  }
+  if (egl->eglInitialize(display, nullptr, nullptr) == EGL_FALSE)
+    return failure("EGL finds no driver");
+  return {};
+}
+
+Result<> Context::Handles::create_context() {
+  const bool needs_surface = !has("EGL_KHR_surfaceless_context");
+  const std::array<EGLint, 5> wanted{EGL_RENDERABLE_TYPE, EGL_OPENGL_ES3_BIT, EGL_SURFACE_TYPE,
+                                     needs_surface ? EGL_PBUFFER_BIT : 0, EGL_NONE};
+  EGLConfig config = nullptr;
+  EGLint count = 0;
+  egl->eglBindAPI(EGL_OPENGL_ES_API);
+  egl->eglChooseConfig(display, wanted.data(), &config, 1, &count);
+  if (count == 0) return fail("the driver has no OpenGL ES 3.0");
+  // With this, a reset of the GPU shows as an error, and the CPU can take over.
+  const bool robust = has("EGL_EXT_create_context_robustness");
+  const std::array<EGLint, 5> attributes{
+      EGL_CONTEXT_CLIENT_VERSION, 3,
+      robust ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT : EGL_NONE,
+      EGL_LOSE_CONTEXT_ON_RESET_EXT, EGL_NONE};
+  context = egl->eglCreateContext(display, config, EGL_NO_CONTEXT, attributes.data());
+  if (context == EGL_NO_CONTEXT) return failure("cannot create an OpenGL ES 3.0 context");
+  const std::array<EGLint, 5> one_pixel{EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE};
+  if (needs_surface) surface = egl->eglCreatePbufferSurface(display, config, one_pixel.data());
+  if (egl->eglMakeCurrent(display, surface, surface, context) == EGL_FALSE)
+    return failure("cannot use the OpenGL ES context");
+  return {};
+}
+
+void Context::Handles::find_extensions() {
+  if (has("EGL_EXT_image_dma_buf_import")) {
+    takes_modifiers = has("EGL_EXT_image_dma_buf_import_modifiers");
+    find(create_image, "eglCreateImageKHR");
+    find(destroy_image, "eglDestroyImageKHR");
+    find(bind_image, "glEGLImageTargetTexture2DOES");
+  }
+  if (has("EGL_ANDROID_native_fence_sync")) {
+    find(create_sync, "eglCreateSyncKHR");
+    find(destroy_sync, "eglDestroySyncKHR");
+    find(export_fence, "eglDupNativeFenceFDANDROID");
+  }
+}
+
+Context::Context(std::unique_ptr<Handles> handles) : handles_(std::move(handles)) {}
+Context::Context(Context&& other) noexcept = default;
+Context::~Context() = default;
+
+Result<Context> Context::open(const std::string& device) {
+  SL_TRY_ASSIGN(auto handles, Handles::load());
+  SL_TRY(handles->open_display(device));
+  SL_TRY(handles->create_context());
+  return describe(std::move(handles));
+}
+
+Result<Context> Context::borrow_current() {
+  SL_TRY_ASSIGN(auto handles, Handles::load());
+  handles->display = handles->egl->eglGetCurrentDisplay();
+  if (handles->display == EGL_NO_DISPLAY) return fail("no EGL context is current");
+  return describe(std::move(handles));
+}
+
+Result<Context> Context::describe(std::unique_ptr<Handles> handles) {
+  handles->find_extensions();
+  Context context(std::move(handles));
+  const std::string version = gl_string(GL_VERSION);
+  context.description_ = fmt::format("{}, {}", gl_string(GL_RENDERER), version);
+  if (!version.starts_with("OpenGL ES 3"))
+    return fail("{} is not OpenGL ES 3.0 or later", context.description_);
+  context.gl_extensions_ = gl_string(GL_EXTENSIONS);
+  gl().glGetIntegerv(GL_MAX_TEXTURE_SIZE, &context.max_texture_side_);
+  return context;
+}
+
+Result<> Context::make_current() const {
+  const Handles& own = *handles_;
+  if (own.context == EGL_NO_CONTEXT || own.egl->eglGetCurrentContext() == own.context) return {};
+  if (own.egl->eglMakeCurrent(own.display, own.surface, own.surface, own.context) == EGL_FALSE)
+    return own.failure("the OpenGL ES context is lost");
+  return {};
+}
+
+void Context::release() const {
+  handles_->release();
+}
+
+bool Context::is_software() const {
+  constexpr std::array kNames{"llvmpipe", "softpipe", "SwiftShader", "Software Rasterizer"};
+  return std::any_of(kNames.begin(), kNames.end(), [&](const char* name) {
+    return description_.find(name) != std::string::npos;
+  });
+}
+
+bool Context::has_gl_extension(std::string_view name) const {
+  return lists(gl_extensions_.c_str(), name);
+}
+
+bool Context::import_into_texture(const DmaBufPlane& plane) const {
+  const Handles& own = *handles_;
+  if (own.create_image == nullptr) return false;
+  const std::array<std::array<EGLint, 2>, 9> attributes{{
+      {EGL_WIDTH, plane.width},
+      {EGL_HEIGHT, plane.height},
+      {EGL_LINUX_DRM_FOURCC_EXT, static_cast<EGLint>(plane.fourcc)},
+      {EGL_DMA_BUF_PLANE0_FD_EXT, plane.fd},
+      {EGL_DMA_BUF_PLANE0_OFFSET_EXT, plane.offset},
+      {EGL_DMA_BUF_PLANE0_PITCH_EXT, plane.stride},
+      // DRM_FORMAT_MOD_LINEAR is 0. With no modifier, a driver may assume its own tiling.
+      {own.takes_modifiers ? EGL_DMA_BUF_PLANE0_MODIFIER_LO_EXT : EGL_NONE, 0},
+      {EGL_DMA_BUF_PLANE0_MODIFIER_HI_EXT, 0},
+      {EGL_NONE, 0},
+  }};
+  EGLImageKHR image = own.create_image(own.display, EGL_NO_CONTEXT, EGL_LINUX_DMA_BUF_EXT, nullptr,
+                                       attributes[0].data());
+  if (image == EGL_NO_IMAGE_KHR) return false;
+  own.bind_image(GL_TEXTURE_2D, image);
+  own.destroy_image(own.display, image);
+  return gl().glGetError() == GL_NO_ERROR;
+}
+
+OwnedFd Context::finish_with_fence() const {
+  const Handles& own = *handles_;
+  OwnedFd fence;
+  if (own.create_sync != nullptr) {
+    EGLSyncKHR sync = own.create_sync(own.display, EGL_SYNC_NATIVE_FENCE_ANDROID, nullptr);
+    gl().glFlush();
+    fence = OwnedFd(own.export_fence(own.display, sync));
+    own.destroy_sync(own.display, sync);
+  }
+  if (!fence) gl().glFinish();
+  return fence;
+}
+
+}  // namespace steadylight::render

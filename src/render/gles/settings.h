@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace steadylight::render {
+
+struct GpuSettings {
+  /// $STEADYLIGHT_GPU, and "steadylight" in $CACHE_DIRECTORY, $XDG_CACHE_HOME or ~/.cache.
+  static GpuSettings from_environment();
+
+  /// A DRM device. Empty takes the first render node, or else whatever EGL has.
+  std::string device;
+  /// Where linked programs are kept. Empty keeps none.
+  std::string cache_folder;
+  /// Draws in the caller's context, which must be current at every call. Its state is changed.
+  bool in_current_context = false;
+  bool accepts_software = true;
+  /// Draws once with each program at the start, since some drivers compile only then.
+  bool warms_up = true;
+};
+
+/// A framebuffer object of the caller's context, with 8 bits a channel and no sRGB conversion.
+struct Framebuffer {
+  unsigned name = 0;
+  /// It holds the frame of this many draws ago, or anything if 0.
+  int age = 0;
+  /// Its first row is the picture's last, as in a GL window.
+  bool bottom_up = true;
+};
+
+/// Totals since the GPU was opened.
+struct GpuCounts {
+  std::int64_t draw_calls = 0;
+  std::int64_t uploaded_bytes = 0;
+  std::int64_t read_back_bytes = 0;
+  /// dma-bufs that the GPU reads or writes in place.
+  int imported_buffers = 0;
+  int compiled_programs = 0;
+};
+
+}  // namespace steadylight::render
