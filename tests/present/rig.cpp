@@ -8,7 +8,7 @@
 #include <array>
 #include <cstdlib>
 
-#include "present/kms/matching_paths.h"
+#include "base/matching_paths.h"
 
 namespace steadylight::present {
 namespace {
