@@ -56,6 +56,13 @@ Result<> check_keys(const SignalConfig& config) {
   return {};
 }
 
+/// Such as "1,200.5" or "1 200", also with the no-break spaces of spreadsheets.
+bool looks_like_grouped_number(std::string_view word) {
+  take_prefix(word, "-");
+  return !word.empty() && is_digit(word.front()) && is_digit(word.back()) &&
+         word.find_first_not_of("0123456789.,' \u00A0\u202F") == std::string_view::npos;
+}
+
 Result<SourceWiring> load_source(const SourceConfig& config) {
   SL_TRY(check_keys(config));
   SourceWiring source{config};
@@ -200,9 +207,14 @@ class SignalLoader {
       const CsvSignal* column = find_in_csv(source);
       if (column == nullptr) continue;
       for (const auto& [word, line] : column->words) {
-        if (info_.type == ValueType::Text) return {};
+        if (config_.type == ValueType::Text) return {};
         const Result<double> value = info_.value_of(word);
         if (value || std::count(unavailable.begin(), unavailable.end(), word) != 0) continue;
+        if (looks_like_grouped_number(word))
+          return fail(
+              "{}:{}: {} is no plain number; write it without thousands separators and with a "
+              "decimal point, or set type = \"text\"",
+              source.config.replay, line, excerpt(word));
         if (numeric) return fail("{}:{}: {}", source.config.replay, line, value.error().message);
         info_.type = ValueType::Text;
         info_.why_text = fmt::format("{}:{} has {}", source.config.replay, line, excerpt(word));

@@ -244,6 +244,9 @@ TEST_F(Decoding, CsvFilesAsPeopleSaveThemGiveTheSameValues) {
   EXPECT_TRUE(fails_with(load("0,a,1\nx,a,1"), "drive.csv:2: 'x' is not a time"));
   EXPECT_TRUE(fails_with(load("0,Vehicle.Speed,1\n1,Vehicle.Speed,1O"), "drive.csv:2"));
   EXPECT_TRUE(fails_with(load("0,a," + std::string(5000, '1')), "limit of 4096"));
+  EXPECT_TRUE(fails_with(load("0,a,\"1,200.5\""), "thousands"));
+  EXPECT_TRUE(fails_with(load("0;a;1.200\n1;a;2,5"), "thousands"));
+  EXPECT_TRUE(fails_with(load("time,speed,rpm\n0,12,800"), "a header"));
   EXPECT_TRUE(fails_with(load("\n"), "empty"));
   EXPECT_TRUE(fails_with(load("<html>\n"), "a header"));
 }

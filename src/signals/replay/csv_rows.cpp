@@ -75,7 +75,9 @@ bool CsvRows::find_layout(std::string_view line) {
     separator_ = separator;
     if (!split(line)) continue;
     has_header_ = read_header();
-    if (has_header_ || (cell_count_ >= 2 && parse_seconds(number_cell(Time)))) return true;
+    if (has_header_) return true;
+    if (cell_count_ >= 2 && !parse_number(cell(Signal)) && parse_seconds(number_cell(Time)))
+      return true;
   }
   separator_ = 0;
   return false;
@@ -87,11 +89,18 @@ std::string_view CsvRows::cell(Column column) {
 
 std::string_view CsvRows::number_cell(Column column) {
   const std::string_view text = cell(column);
-  const std::size_t comma = separator_ == ',' ? std::string_view::npos : text.find(',');
+  if (separator_ == ',') return text;
+  if (text.size() > 4 && text[text.size() - 4] == '.' && text[0] != '0' && parse_number(text))
+    has_thousands_point_ = has_thousands_point_ || column == Reading;
+  const std::size_t comma = text.find(',');
   if (comma == std::string_view::npos) return text;
   char& mark = line_[text.data() - line_.data() + comma];
   mark = '.';
-  if (!parse_number(text)) mark = ',';
+  if (parse_number(text)) {
+    has_decimal_comma_ = true;
+  } else {
+    mark = ',';
+  }
   return text;
 }
 
@@ -118,7 +127,12 @@ Result<std::optional<CsvRow>> CsvRows::next() {
     if (!time && read_header()) continue;
     if (!time) return lines_.fault(excerpt(cell(Time)) + " is not a time in seconds, such as 1.25");
     if (cell(Signal).empty()) return lines_.fault("the row names no signal");
-    return CsvRow{*time, cell(Signal), number_cell(Reading), cell(Unit)};
+    const std::string_view value = number_cell(Reading);
+    if (has_decimal_comma_ && has_thousands_point_)
+      return lines_.fault(
+          "the file has decimal commas and numbers such as 1.200, which is unclear; write no "
+          "thousands separators");
+    return CsvRow{*time, cell(Signal), value, cell(Unit)};
   }
 }
 
