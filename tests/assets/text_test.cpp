@@ -85,7 +85,7 @@ TEST(Fonts, PicksTheNearestWeightAndTheHeavierOnATie) {
   EXPECT_EQ(stem(440), stem(400));
   EXPECT_EQ(stem(450), stem(500));
   EXPECT_EQ(stem(2000), stem(900));
-  EXPECT_EQ(library().find({"Inter"}).value(), library().find({" IN TER"}).value());
+  EXPECT_EQ(library().find({"Inter"}).value(), library().find({" IN TER", 400.3F}).value());
   EXPECT_EQ(stem_width(in_font({"Inter Medium"})), stem(500));
 }
 

@@ -157,10 +157,12 @@ Result<std::unique_ptr<FontLibrary>> FontLibrary::open(FontSources sources) {
   return library;
 }
 
-Result<Font*> FontLibrary::find(const FontQuery& query) {
+Result<Font*> FontLibrary::find(FontQuery query) {
   if (!has_finite_values(query)) {
     return fail("the weight, width or an axis of the font '{}' is not a number", query.family);
   }
+  // A weight that follows a signal must not make fonts without end.
+  query.weight = std::clamp(std::round(query.weight), 1.0F, 1000.0F);
   if (const auto known = state_->answers.find(query); known != state_->answers.end()) {
     return known->second;
   }

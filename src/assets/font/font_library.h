@@ -55,7 +55,7 @@ class FontLibrary {
 
   /// The face of that family with the nearest width, slant and weight; the heavier on a tie. Equal
   /// queries give the same object. An empty family means the fallback, or else any font.
-  Result<Font*> find(const FontQuery& query);
+  Result<Font*> find(FontQuery query);
 
   /// Whether `family` exists without the help of the fallback.
   bool has_family(const std::string& family);
