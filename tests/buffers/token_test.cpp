@@ -216,6 +216,7 @@ TEST_F(Closing, B14_ADispensableNodeFailsItsParentOnlyBeforeTheAllocation) {
     View below = join(child_of(spare), reader());
     Child other = join_from_process(std::move(spare), reader(2));
     View top = bind(std::move(root));
+    must(top.sync(in_time()));
     if (allocated) {
       must(top.set_constraints(writer()));
       EXPECT_EQ(must(top.wait(in_time())).settings.count, 4U);
