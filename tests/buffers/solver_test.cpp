@@ -1,6 +1,8 @@
 #include <algorithm>
 
 #include "buffers/explain/explanation.h"
+#include "buffers/solver/formats.h"
+#include "buffers/solver/tree.h"
 #include "harness.h"
 #include "steadylight/buffers/frame.h"
 #include "support/program.h"
@@ -270,6 +272,19 @@ TEST(Solver, B48_AConflictNamesOnlyWhatItTakesInPlainWords) {
       "'format': 'NV12', 'modifier': 'LINEAR', 'message': 'as NV12 LINEAR, no width suits "
       "everyone: a needs "
       "a width of at least 1280; c allows a width of at most 1024'}"));
+}
+
+TEST(Solver, AHugeTreeGetsFewerCombinations) {
+  Constraints every_format{.usage = {Usage::GpuSampled}, .min_count = 1};
+  for (const FormatInfo& info : known_formats())
+    every_format.images.push_back({.format = info.format, .color_spaces = {ColorSpace::Any}});
+  std::vector<TreeNode> nodes(901, {{"crowd", &every_format}});
+  nodes.back() = {.is_group = true};
+  nodes.resize(nodes.size() + 64, {{"child", &every_format}, 900});
+  const Platform platform;
+  const Fault fault = negotiate_tree(nodes, {&platform}).error();
+  EXPECT_EQ(fault.code, Code::TooManyCombinations);
+  EXPECT_TRUE(fault.message.starts_with("9 combinations failed")) << fault.message;
 }
 
 test::Outcome run_explain(const std::string& content, std::string_view flag = "--json") {

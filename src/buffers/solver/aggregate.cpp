@@ -29,8 +29,9 @@ Demand demand_of(const Existing& existing, const Platform& platform) {
 /// One run of the checks over one set of participants.
 class Aggregation {
  public:
-  Aggregation(std::span<const Participant> participants, const Negotiation& negotiation)
-      : failures_(negotiation.failures), trial_{.platform = negotiation.platform} {
+  Aggregation(std::span<const Participant> participants, const Negotiation& negotiation,
+              std::size_t& effort)
+      : effort_(effort), failures_(negotiation.failures), trial_{.platform = negotiation.platform} {
     for (const Participant& participant : participants)
       if (participant.constraints) members_.push_back(&participant);
     if (const Existing* existing = negotiation.existing) {
@@ -109,6 +110,7 @@ class Aggregation {
       if (member->constraints->images.empty()) continue;
       const bool joins_plain_bytes = trial_.existing && !image;
       const Offer offer = joins_plain_bytes ? Offer{} : offer_of(*member->constraints);
+      effort_ += member->constraints->images.size();
       offers.push_back({member, offer.matched});
       common.matched &= offer.matched;
       common.format_named |= offer.format_named;
@@ -125,6 +127,7 @@ class Aggregation {
     const std::size_t memory_terms = terms_.size();
     std::optional<Fault> first;
     for (const FormatPair pair : candidates) {
+      effort_ += members_.size();
       trial_.pair = pair;
       terms_.resize(memory_terms);
       for (const Participant* member : members_) add_image_terms(*member);
@@ -159,6 +162,7 @@ class Aggregation {
     return Refusal(std::move(fault));
   }
 
+  std::size_t& effort_;
   std::vector<Fault>* failures_;
   Trial trial_;
   std::vector<const Participant*> members_;
@@ -170,14 +174,15 @@ class Aggregation {
 }  // namespace
 
 Outcome<Settings> aggregate(std::span<const Participant> participants,
-                            const Negotiation& negotiation) {
+                            const Negotiation& negotiation, std::size_t& effort) {
   if (negotiation.platform->heaps.size() > kMaxPlatformHeaps)
     return refuse(Code::InvalidArgs, "a platform has at most {} heaps", kMaxPlatformHeaps);
-  return Aggregation(participants, negotiation).run();
+  return Aggregation(participants, negotiation, effort).run();
 }
 
 Outcome<Settings> negotiate(std::span<const Participant> participants, const Platform& platform) {
-  return aggregate(participants, {.platform = &platform});
+  std::size_t effort = 0;
+  return aggregate(participants, {.platform = &platform}, effort);
 }
 
 }  // namespace steadylight::buffers

@@ -19,8 +19,8 @@ struct Negotiation {
   std::vector<Fault>* failures = nullptr;  ///< If set, gets the fault of each attempt that fails.
 };
 
-/// negotiate(), also for joiners.
+/// negotiate(), also for joiners. Adds to `effort` one for each participant and format looked at.
 Outcome<Settings> aggregate(std::span<const Participant> participants,
-                            const Negotiation& negotiation);
+                            const Negotiation& negotiation, std::size_t& effort);
 
 }  // namespace steadylight::buffers

@@ -9,6 +9,11 @@
 namespace steadylight::buffers::wire {
 namespace {
 
+/// For a struct of one member. The others are listed below.
+auto members(auto& x) {
+  auto& [only] = x;
+  return std::tie(only);
+}
 auto members(Extent& x) {
   return std::tie(x.min, x.max, x.divisor, x.required_min, x.required_max);
 }
@@ -47,50 +52,17 @@ auto members(Conflict& x) {
 auto members(Fault& x) {
   return std::tie(x.message, x.code, x.conflict, x.origin);
 }
-auto members(List& x) {
-  return std::tie(x.offset);
-}
 auto members(SetLabel& x) {
   return std::tie(x.name, x.id);
 }
 auto members(SetName& x) {
   return std::tie(x.priority, x.name);
 }
-auto members(SetLogDeadline& x) {
-  return std::tie(x.monotonic_ns);
-}
-auto members(IsAlternateFor& x) {
-  return std::tie(x.ref);
-}
-auto members(AddTokens& x) {
-  return std::tie(x.masks);
-}
-auto members(SetConstraints& x) {
-  return std::tie(x.constraints);
-}
-auto members(AttachToken& x) {
-  return std::tie(x.mask);
-}
-auto members(TrackLifetime& x) {
-  return std::tie(x.remaining);
-}
 auto members(Request& x) {
   return std::tie(x.serial, x.body);
 }
-auto members(Answer& x) {
-  return std::tie(x.yes);
-}
-auto members(Text& x) {
-  return std::tie(x.text);
-}
-auto members(Refused& x) {
-  return std::tie(x.fault);
-}
 auto members(Allocated& x) {
   return std::tie(x.settings, x.access, x.kind);
-}
-auto members(Failed& x) {
-  return std::tie(x.fault);
 }
 auto members(Reply& x) {
   return std::tie(x.serial, x.body);
@@ -121,7 +93,7 @@ class Codec {
       if constexpr (requires { enum_names(value); })
         require(static_cast<std::size_t>(value) < enumerator_count<T>());
     } else if constexpr (!std::is_empty_v<T>) {
-      std::apply([this](auto&... member) { (pass(member), ...); }, members(value));
+      std::apply([this](auto&... member) { (this->pass(member), ...); }, members(value));
     }
   }
 
