@@ -216,6 +216,22 @@ TEST(Commands, B51_ServeListAndBuffersThatOutliveTheService) {
   EXPECT_EQ(read_byte(allocation.buffers[1]), 9);
 }
 
+TEST(Commands, RunStartsTheServiceForAnAppThatAsks) {
+  const test::ScratchFolder folder;
+  const std::string app = folder.write(
+      "app.toml",
+      fmt::format("[design]\nfile = '{}'\nroot = '#gauge'\n[buffers]\nsocket = 'pool'\n",
+                  test::source_path("examples/speedometer/design.json")));
+  test::Process run(
+      {test::program_path(), "run", app, "--output", "virtual", "--socket", folder.path("status")});
+  connect_when_up(folder.path("pool"));
+  const test::Outcome example = test::Process({BUFFERS_EXAMPLE, folder.path("pool")}).wait();
+  EXPECT_EQ(example.status, 0) << example.err << run.errors();
+  kill(run.pid(), SIGTERM);
+  EXPECT_EQ(run.wait().status, 0);
+  EXPECT_EQ(verdict(Allocator::connect(folder.path("pool"))), "unavailable");
+}
+
 class Kills : public ServiceTest {
  protected:
   /// Uses every kind of node, and kills itself before step `fatal_step`, if it gets that far.
