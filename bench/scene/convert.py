@@ -147,7 +147,8 @@ def nodes(items: Iterator[Json]) -> Iterator[Json]:
     """Converts items up to the next `end`."""
     for item in items:
         op, motion = item["op"], item.get("motion")
-        name = item["part"]
+        # A name that starts with "telltale" would mark a placeholder.
+        name = item["part"].replace("telltales", "icons")
         if motion:
             name = f"#{item['value'][0]}-{'gear' if item.get('text') == 'D{}' else motion}"
         if op == "end":
