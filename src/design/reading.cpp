@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace steadylight::design {
 
@@ -18,8 +19,11 @@ void NodeBudget::check(int depth, int nodes) {
 std::optional<Paint> paint_of(GradientPaint gradient) {
   if (gradient.stops.empty()) return std::nullopt;
   if (gradient.stops.size() == 1) return Paint{gradient.stops.front().color};
-  std::stable_sort(gradient.stops.begin(), gradient.stops.end(),
-                   [](const auto& a, const auto& b) { return a.position < b.position; });
+  // Stops at one position make a hard edge, so they keep their order.
+  std::multimap<float, GradientStop> sorted;
+  for (const GradientStop& stop : std::exchange(gradient.stops, {}))
+    sorted.emplace(stop.position, stop);
+  for (const auto& [position, stop] : sorted) gradient.stops.push_back(stop);
   return Paint{std::move(gradient)};
 }
 

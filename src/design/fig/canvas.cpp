@@ -72,8 +72,9 @@ void Canvas::link_records() {
     if (parent != by_id_.end() && &record != document_) parent->second->children.push_back(&record);
   }
   for (Record& record : records_) {
-    std::stable_sort(record.children.begin(), record.children.end(),
-                     [](const Record* a, const Record* b) { return a->position < b->position; });
+    std::sort(record.children.begin(), record.children.end(), [](const Record* a, const Record* b) {
+      return std::pair(a->position, a) < std::pair(b->position, b);
+    });
   }
 }
 
