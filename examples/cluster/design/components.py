@@ -7,7 +7,7 @@ from theme import Json
 
 CARD = Box(720, 128, 480, 404)
 ROW_WIDTH, ROW_HEIGHT = 448, 58
-ONE_LINE = {"textTruncation": "ENDING", "maxLines": 1}
+ONE_LINE: Json = {"textTruncation": "ENDING", "maxLines": 1}
 
 
 def _eased(seconds: float) -> Json:

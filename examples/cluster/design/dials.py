@@ -14,7 +14,7 @@ WHOLE = Box(0, 0, 2 * RADIUS, 2 * RADIUS)
 START, SWEEP = 150, 240
 SCALE_RADIUS = 284
 HUB_RADIUS = 158
-DIGITS = {"opentypeFlags": {"TNUM": 1}}
+DIGITS: Json = {"opentypeFlags": {"TNUM": 1}}
 
 
 class Scale(NamedTuple):

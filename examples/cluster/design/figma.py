@@ -92,7 +92,8 @@ def text(name: str, box: Box, characters: str, size: float, color: str, weight: 
 
 def meter(kind: str, **data: float) -> Json:
     """DesignCompose's plug-in data. Its angles run anticlockwise."""
-    settings = {kind: {"enabled": True, "discrete": False, "discreteValue": 1, **data}}
+    common: Json = {"enabled": True, "discrete": False, "discreteValue": 1}
+    settings = {kind: common | data}
     return {"sharedPluginData": {"designcompose": {"vsw-meter-data": json.dumps(settings)}}}
 
 
@@ -120,7 +121,7 @@ def instance(name: str, component: Json, at: Point, texts: dict[str, str] | None
     own = layer("INSTANCE", name, Box(*at, component["size"]["x"], component["size"]["y"]))
 
     def copy(source: Json) -> Json:
-        result = {**source, "id": f"I{own['id']};{source['id']}"}
+        result: Json = {**source, "id": f"I{own['id']};{source['id']}"}
         if "children" in source:
             result["children"] = [copy(child) for child in source["children"]]
         if texts and source["name"] in texts:
