@@ -133,7 +133,13 @@ void remove_faded(LiveTree& tree, LiveNode& parent) {
 
 std::optional<Cause> cause_if_animated(LiveTree& tree, const LiveNode& node, const Cause& cause) {
   if (!tree.settings.animated || !node.is_painted()) return std::nullopt;
-  if (node.parent && !is_less_hidden_than(*node.parent, Visibility::Dark)) return std::nullopt;
+  // What was not on screen must not come back in its old state, even for a moment.
+  for (const LiveNode* above = &node; above; above = above->parent) {
+    const bool is_by_variant = above == &node && !node.setting(&NodeSettings::visibility);
+    const bool was_hidden =
+        above->visibility != Visibility::Shown || above->visibility_frame == tree.frame;
+    if (was_hidden && !is_by_variant) return std::nullopt;
+  }
   if (!tree.frame_cause) tree.frame_cause = Cause{cause.transition};
   return cause;
 }

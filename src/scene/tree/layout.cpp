@@ -190,7 +190,8 @@ bool take_box(LiveTree& tree, LiveNode& node) {
   tree.mark(node, Stale::Paint);
   if (!was_laid_out) {
     forget_place(node);
-  } else if (tree.frame_cause && node.is_painted() && node.text_frame != tree.frame) {
+  } else if (tree.frame_cause && node.text_frame != tree.frame &&
+             cause_if_animated(tree, node, *tree.frame_cause)) {
     start_motion(tree, node, *tree.frame_cause);
   }
   return grid_of(node) && old.size() != node.box.size();

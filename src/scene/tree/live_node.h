@@ -126,6 +126,8 @@ struct LiveNode {
   std::optional<float> drawn_width;
   std::optional<float> drawn_height;
   Visibility visibility = Visibility::Shown;
+  /// The call of resolve() in which its visibility last changed.
+  std::uint64_t visibility_frame = 0;
 
   /// Handed down by a parent whose variant changed, until the node has taken that in.
   std::optional<Cause> cause;

@@ -126,7 +126,9 @@ void update_node(LiveTree& tree, LiveNode& node) {
   if (level >= Stale::Structure) update_shape_of_tree(tree, node, level);
   const Visibility* given = node.setting(&NodeSettings::visibility);
   const bool is_designed_visible = tree.resolve(node, node.source->visible);
-  node.visibility = given ? *given : (is_designed_visible ? Visibility::Shown : Visibility::Gone);
+  const Visibility visibility =
+      given ? *given : (is_designed_visible ? Visibility::Shown : Visibility::Gone);
+  if (std::exchange(node.visibility, visibility) != visibility) node.visibility_frame = tree.frame;
   update_layout_style(tree, node);
   update_text(tree, node, level);
 }

@@ -102,8 +102,7 @@ bool TextBlock::set_styles(LiveTree& tree, LiveNode& node) {
        .trim = habits.trims_line_height ? assets::LineTrim::Leading : assets::LineTrim::None,
        .pixel_grid = pixel_grid_,
        .centres_letter_spacing = habits.centres_letter_spacing,
-       .rounds_line_height = !habits.trims_line_height,
-       .rounds_size_up = true});
+       .rounds_line_height = !habits.trims_line_height});
   return true;
 }
 
@@ -134,7 +133,10 @@ flex::Content TextBlock::measure(LiveTree& tree, LiveNode& node, float max_width
   if (!shape(tree, node)) return stored;
   const assets::TextMetrics metrics = paragraph_.measure(
       {text_->wraps ? max_width + kWrapSlack : assets::kUnlimited, assets::kUnlimited});
-  return {keeps_size ? designed : metrics.size, metrics.first_baseline};
+  // Both tools round the box up, and align the lines in it by their true size.
+  const Size size{std::ceil(metrics.size.width - kWrapSlack / 2),
+                  std::ceil(metrics.size.height - kWrapSlack / 2)};
+  return {keeps_size ? designed : size, metrics.first_baseline};
 }
 
 std::span<const assets::PlacedSpan> TextBlock::place(LiveTree& tree, LiveNode& node, Size box) {
