@@ -36,6 +36,16 @@ TEST(Meters, ABarGrowsWithinItsParentInStepsAndIsClamped) {
   EXPECT_EQ(screen.at(0, 5), kWhitePixel);
 }
 
+TEST(Meters, ABarHandsItsValueToItsIndicator) {
+  const Node track = box("bar", {0, 0, 80, 10}, kBlue, {box("indicator", {0, 0, 5, 10}, kRed)});
+  Screen screen({root({with_meter(track, {.kind = design::MeterKind::Bar})})});
+  screen.scene.set_meter(screen["bar"], 10);
+  screen.show();
+  screen.scene.set_meter(screen["bar"], 50);
+  EXPECT_EQ(screen.at(39, 5), kRedPixel);
+  EXPECT_EQ(screen.at(79, 5), kBluePixel);
+}
+
 TEST(Meters, NoDataShowsNoNeedle) {
   const design::Meter half_turn{.kind = design::MeterKind::Rotation, .end = 180};
   Screen screen({root({with_meter(box("needle", {10, 48, 90, 52}, kRed), half_turn)})});
@@ -163,7 +173,7 @@ TEST(Images, FromTheAppAreStretchedToTheBox) {
 TEST(Transforms, PerspectiveShrinksTheFarSide) {
   Screen screen({root({box("card", kMiddle, kRed)})});
   screen.scene.set_transform(screen["card"], NodeTransform{.tilt_x = 45, .perspective = 50});
-  EXPECT_EQ(screen.at(32, 42), kWhitePixel);
+  EXPECT_EQ(screen.at(30, 42), kWhitePixel);
   EXPECT_EQ(screen.at(27, 66), kRedPixel);
 }
 

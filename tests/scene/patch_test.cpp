@@ -150,6 +150,7 @@ TEST(Patches, LeaveThePictureOfAFreshScene) {
 TEST(Patches, OfValuesSetOnlyTheirOwnItems) {
   Screen screen(busy_design());
   select_all(screen);
+  screen.scene.set_text(screen["title"], "a");
   screen.scene.set_meter(screen["bar"], 10);
   screen.scene.set_meter(screen["arc"], 10);
   screen.scene.set_transform(screen["root"], NodeTransform{});

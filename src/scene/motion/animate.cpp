@@ -199,9 +199,10 @@ void update_looks(LiveTree& tree) {
     const Size old_size = node.look.size;
     settle_look(tree, node, node.look);
     if (node.motion) move_look(tree, node);
-    if (old_size == node.look.size) return;
+    const bool drives = drives_child(node);
+    if (old_size == node.look.size && !drives) return;
     for (LiveNode* child : node.children) {
-      if (is_metered(*child)) tree.mark(*child, Stale::Paint);
+      if (drives || is_metered(*child)) tree.mark(*child, Stale::Paint);
     }
   });
 }

@@ -70,7 +70,6 @@ Draw* Drawing::only_draw() {
 Rect Drawing::outside_of(std::size_t group, Rect inside) const {
   while (!inside.empty()) {
     const auto& applied = std::get<Group>(entries[group].item);
-    if (!applied.visible) break;
     inside = inside.grown(shadow_reach(applied) + kSigmasOfReach * applied.blur_sigma);
     if (applied.clip && !applied.clip->inverted) {
       inside = inside.intersected(bounds_of(applied.clip->shape));

@@ -44,8 +44,8 @@ class Drawing {
   displaylist::Group& top() { return std::get<displaylist::Group>(entries.front().item); }
   /// The draw, if the top group holds one and nothing else.
   displaylist::Draw* only_draw();
-  /// Holds all that is drawn, in the space above the top group. `children_extent` holds the
-  /// children, in the space of their host.
+  /// Holds all that is drawn when visible, in the space above the top group. `children_extent`
+  /// holds the children, in the space of their host.
   Rect ink(const Rect& children_extent) const;
 
   std::vector<Entry> entries;

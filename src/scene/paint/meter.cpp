@@ -146,24 +146,48 @@ void apply_defined(const LiveNode& node, const MeterDefinition& meter, float val
   }
 }
 
+bool has_designed_bar(const LiveNode& node) {
+  const std::optional<design::Meter>& meter = node.source->meter;
+  return meter && meter->kind == design::MeterKind::Bar &&
+         !node.setting(&NodeSettings::meter_definition);
+}
+
+bool is_indicator(const LiveNode* node) {
+  const std::string& name = node->origin->name;
+  return (name == "indicator" || name == "#indicator") && has_designed_bar(*node->parent);
+}
+
+/// The node whose meter acts on this one, or null. A bar hands its meter to its indicator.
+const LiveNode* meter_owner(const LiveNode& node) {
+  if (is_indicator(&node) && node.parent->setting(&NodeSettings::meter)) return node.parent;
+  if (!node.setting(&NodeSettings::meter)) return nullptr;
+  return drives_child(node) ? nullptr : &node;
+}
+
 }  // namespace
 
+bool drives_child(const LiveNode& node) {
+  return has_designed_bar(node) &&
+         std::any_of(node.children.begin(), node.children.end(), is_indicator);
+}
+
 bool is_metered(const LiveNode& node) {
-  return node.setting(&NodeSettings::meter) != nullptr;
+  return meter_owner(node) != nullptr;
 }
 
 Pose pose_of(const LiveNode& node) {
   const Rect body = Rect::of(node.look.size);
   Pose pose{
       .placement = node.look.placement, .body = body, .paint_box = body, .arc = node.look.arc};
-  const MeterValue* given = node.setting(&NodeSettings::meter);
-  if (!given) return pose;
+  const LiveNode* owner = meter_owner(node);
+  if (!owner) return pose;
+  const MeterValue* given = owner->setting(&NodeSettings::meter);
   pose.blank = !*given || std::isnan(**given);
   const float value = pose.blank ? 0 : std::clamp(**given, 0.0F, 100.0F);
-  if (const MeterDefinition* defined = node.setting(&NodeSettings::meter_definition)) {
+  if (const MeterDefinition* defined = owner->setting(&NodeSettings::meter_definition)) {
     apply_defined(node, *defined, value, pose);
-  } else if (node.source->meter) {
-    apply_designed(node, *node.source->meter, value, pose);
+  } else if (owner->source->meter) {
+    apply_designed(node, *owner->source->meter, value, pose);
   }
   return pose;
 }

@@ -28,6 +28,9 @@ struct Pose {
 /// Whether the app has given the node a value, or "no data".
 bool is_metered(const LiveNode& node);
 
+/// Whether the node is a designed bar with a child named "indicator", which grows in its place.
+bool drives_child(const LiveNode& node);
+
 /// Needs the Looks of the node and its parent.
 Pose pose_of(const LiveNode& node);
 

@@ -44,15 +44,22 @@ bool has_blend_mode(const Drawing& drawing) {
                      });
 }
 
+/// A clip that comes and goes would have all in it drawn again, so what the app moves or rewrites
+/// counts as lying anywhere, and what it hides as lying where it would be.
+Rect ink_of_node(const LiveNode& node, Drawing& drawing) {
+  if (is_metered(node) || node.setting(&NodeSettings::text) ||
+      node.setting(&NodeSettings::transform) || !drawing.top().transform.is_affine()) {
+    return kFarAndWide;
+  }
+  const bool is_contained = node.spilling_children == 0 && !node.setting(&NodeSettings::scroll);
+  return drawing.ink(is_contained ? node.safe_area.united(Rect::of(node.look.size)) : kFarAndWide);
+}
+
 /// The parent is painted again only if it gains or loses the need for a clip or a layer, or if it
 /// scrolls, since its children set how far.
 void tell_parent(LiveTree& tree, LiveNode& node, Drawing& drawing) {
   if (node.role == Role::Stage || node.parent->role == Role::Stage) return;
-  const bool is_contained = node.spilling_children == 0 && node.scroll == Point{};
-  const Rect body = node.safe_area.united(Rect::of(node.look.size));
-  node.ink = drawing.ink(is_contained ? body : kFarAndWide);
-  if (!drawing.top().transform.is_affine()) node.ink = kFarAndWide;
-
+  node.ink = ink_of_node(node, drawing);
   LiveNode& parent = *node.parent;
   const Reach reach{
       .spills = spills_from(parent.safe_area, node.ink),
