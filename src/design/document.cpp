@@ -9,20 +9,21 @@
 #include "design/reading.h"
 
 namespace steadylight::design {
-namespace {
 
-struct Variant {
+struct ListedVariant {
   const View* view = nullptr;
   VariantProperties properties;
 };
 
+namespace {
+
 /// Of the variants that fit, the one with the most wanted values, and then the most wildcards for
 /// wanted properties; or null. A property that `wanted` lacks may have any value.
-const View* best_fit(const std::vector<Variant>& variants, const VariantProperties& wanted,
+const View* best_fit(const std::vector<ListedVariant>& variants, const VariantProperties& wanted,
                      const std::string& set_id) {
   const View* best = nullptr;
   std::pair best_score(0, 0);
-  for (const Variant& variant : variants) {
+  for (const ListedVariant& variant : variants) {
     bool fits = variant.view->set_id == set_id;
     std::pair score(0, 0);
     for (const auto& [property, value] : variant.properties) {
@@ -95,7 +96,7 @@ struct Document::State {
   Contents contents;
   std::unordered_map<std::string_view, const View*> by_name;
   std::unordered_map<std::string_view, const View*> by_id;
-  std::unordered_map<std::string_view, std::vector<Variant>> sets;
+  std::unordered_map<std::string_view, std::vector<ListedVariant>> sets;
 
   std::mutex mutex;
   std::unordered_map<const View*, Node> decoded;
@@ -174,7 +175,7 @@ Result<const Node*> Document::view(const View& listed) const {
 Result<const Node*> Document::view(std::string_view name, const VariantProperties& wanted) const {
   const View* named = State::find(state_->by_name, name);
   if (const auto set = state_->sets.find(name); set != state_->sets.end()) {
-    const Variant& first = set->second.front();
+    const ListedVariant& first = set->second.front();
     if (!named || named->nested || sets_any_property(wanted, first.properties)) {
       if (const View* fit = best_fit(set->second, wanted, first.view->set_id)) return view(*fit);
       return fail("{}: '{}' has no variant '{}'; one that it has is '{}'", path(), name,
@@ -230,7 +231,7 @@ std::map<std::string, std::vector<std::string>> Document::variant_values(
   std::map<std::string, std::vector<std::string>> result;
   const auto set = state_->sets.find(set_name);
   if (set == state_->sets.end()) return result;
-  for (const Variant& variant : set->second) {
+  for (const ListedVariant& variant : set->second) {
     for (const auto& [property, value] : variant.properties) {
       std::vector<std::string>& values = result[property];
       if (std::find(values.begin(), values.end(), value) == values.end()) values.push_back(value);

@@ -23,6 +23,8 @@ enum Builtin {
 constexpr int kMaxValueDepth = 64;
 constexpr int kMaxValuesPerNode = 4'000'000;
 
+}  // namespace
+
 class Cursor {
  public:
   explicit Cursor(std::string_view bytes) : rest_(bytes) {}
@@ -77,8 +79,6 @@ class Cursor {
  private:
   std::string_view rest_;
 };
-
-}  // namespace
 
 class Schema::Decoder {
  public:
