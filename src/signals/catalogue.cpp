@@ -1,6 +1,7 @@
 #include "steadylight/signals/catalogue.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "base/check.h"
 #include "base/nearest_name.h"
@@ -26,8 +27,9 @@ Result<double> SignalInfo::value_of(std::string_view label) const {
 SignalId Catalogue::add(SignalInfo signal) {
   const auto id = static_cast<SignalId>(signals_.size());
   SL_CHECK(ids_.emplace(signal.name, id).second);
-  std::stable_sort(signal.labels.begin(), signal.labels.end(),
-                   [](const Label& a, const Label& b) { return a.value < b.value; });
+  std::sort(signal.labels.begin(), signal.labels.end(), [](const Label& a, const Label& b) {
+    return std::tie(a.value, a.text) < std::tie(b.value, b.text);
+  });
   signals_.push_back(std::move(signal));
   return id;
 }

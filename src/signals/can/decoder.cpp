@@ -15,8 +15,9 @@ std::uint32_t key_of(std::uint32_t id) {
 
 FrameDecoder::FrameDecoder(std::span<const Route> routes, Feed& feed) : feed_(&feed) {
   for (const Route& route : routes) routes_.push_back({key_of(route.filter.id), &route});
-  std::stable_sort(routes_.begin(), routes_.end(),
-                   [](const Tracked& a, const Tracked& b) { return a.key < b.key; });
+  std::sort(routes_.begin(), routes_.end(), [](const Tracked& a, const Tracked& b) {
+    return std::pair(a.key, a.route) < std::pair(b.key, b.route);
+  });
 }
 
 void FrameDecoder::decode(const Frame& frame, Instant arrival) {

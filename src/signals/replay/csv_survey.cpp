@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "signals/table/shared_table.h"
 #include "signals/text/words.h"
 #include "signals/wiring.h"
@@ -17,22 +15,18 @@ std::string csv_quoted(std::string_view text) {
 }
 
 Result<std::string> sort_rows(CsvRows rows) {
-  std::vector<std::pair<Duration, std::string>> timed;
-  Duration earliest = Duration::max();
+  std::multimap<Duration, std::string> timed;
   while (true) {
     SL_TRY_ASSIGN(const std::optional<CsvRow> row, rows.next());
     if (!row) break;
     if (timed.size() == kMaxUnsortedRows)
       return rows.lines().fault(
           fmt::format("a file of over {} rows must be sorted by time", kMaxUnsortedRows));
-    timed.emplace_back(row->time, csv_quoted(row->signal) + ',' + csv_quoted(row->value));
-    earliest = std::min(earliest, row->time);
+    timed.emplace(row->time, csv_quoted(row->signal) + ',' + csv_quoted(row->value));
   }
-  std::stable_sort(timed.begin(), timed.end(),
-                   [](const auto& a, const auto& b) { return a.first < b.first; });
   std::string text;
   for (const auto& [time, cells] : timed)
-    text += fmt::format("{:.9f},{}\n", to_seconds(time - earliest), cells);
+    text += fmt::format("{:.9f},{}\n", to_seconds(time - timed.begin()->first), cells);
   return text;
 }
 
