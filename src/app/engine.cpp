@@ -58,8 +58,9 @@ Engine::Engine(AppSpec app, const Definition& definition, const signals::SignalT
 Result<> Engine::compile(bool thorough) {
   SL_TRY_ASSIGN(root_, binder_.add_scope(app_.design.root, nullptr));
   size_ = size_asked_for(app_.design).value_or(root_->catalog().entries().front().size);
-  if (!(std::min(size_.width, size_.height) >= 1 &&
-        std::max(size_.width, size_.height) <= render::kMaxTargetSide)) {
+  if (!(std::min(size_.width, size_.height) * fixed_scale().value_or(1) >= 1 &&
+        std::max(size_.width, size_.height) * fixed_scale().value_or(1) <=
+            render::kMaxTargetSide)) {
     return fail("{}: the root is {} by {}; each side must be from 1 to {}, which 'size' can set",
                 app_.design.origin, size_.width, size_.height, render::kMaxTargetSide);
   }
@@ -80,8 +81,8 @@ Result<> Engine::compile(bool thorough) {
     for (const std::string& unbound : findings_.unbound) problems_.add(app_.path, "{}", unbound);
   }
   SL_TRY(problems_.result());
-  SL_TRY_ASSIGN(view_,
-                signals::SignalView::open(table_, signals::Viewer::Renderer, watchers_.signals()));
+  SL_TRY_ASSIGN(view_, signals::SignalView::open(table_, signals::renderer_viewer(app_.display),
+                                                 watchers_.signals()));
   return {};
 }
 
@@ -95,14 +96,19 @@ void Engine::watch_inputs() {
 }
 
 int Engine::width() const {
-  return static_cast<int>(std::lround(size_.width));
+  return static_cast<int>(std::lround(size_.width * fixed_scale().value_or(1)));
 }
 
 int Engine::height() const {
-  return static_cast<int>(std::lround(size_.height));
+  return static_cast<int>(std::lround(size_.height * fixed_scale().value_or(1)));
 }
 
 void Engine::fit(int target_width, int target_height) {
+  if (const auto fixed = fixed_scale()) {
+    output_ = Transform::scale(*fixed, *fixed);
+    return scene_.set_output(output_, Size{static_cast<float>(target_width) / *fixed,
+                                           static_cast<float>(target_height) / *fixed});
+  }
   const float scale = std::min(static_cast<float>(target_width) / static_cast<float>(width()),
                                static_cast<float>(target_height) / static_cast<float>(height()));
   const auto margin = [&](int outer, int inner) {

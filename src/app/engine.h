@@ -30,10 +30,10 @@ class Engine final : public Cluster {
 
   const AppSpec& app() const { return app_; }
   const Findings& findings() const { return findings_; }
-  /// Of the root, in pixels at scale 1.
+  /// Of the root, in pixels at the display's `scale`, or at 1.
   int width() const;
   int height() const;
-  /// Scales the root to fit a target, and centres it.
+  /// Scales the root to fit a target, and centres it. With a `scale`, lays it out to fill it.
   void fit(int width, int height);
 
   /// Readable when signals have changed.
@@ -58,6 +58,7 @@ class Engine final : public Cluster {
          scene::Resources resources, scene::Scene scene);
 
  private:
+  std::optional<float> fixed_scale() const { return app_.displays[app_.display].scale; }
   Result<> compile(bool thorough);
   void watch_inputs();
   void note_arrivals(std::span<const signals::SignalId> changed);

@@ -8,6 +8,25 @@ std::vector<Argument> RunArguments::arguments() {
        .value = &output_,
        .help = "Where to show it; auto is a window on a desktop, and else KMS",
        .choices = {"auto", "kms", "window", "virtual"}},
+      {"--device", &options_.device, "The DRM device, such as /dev/dri/card1"},
+      {.names = "--drm-fd",
+       .value = &options_.device_fd,
+       .help = "An inherited DRM master or lease",
+       .check = number_between(0, 1 << 20)},
+      {"--connector", &options_.connector, "The screen's connector, such as HDMI-A-1"},
+      {.names = "--mode",
+       .value = &options_.mode,
+       .help = "Such as 1920x720@60; add ' custom' if the screen does not list it",
+       .check =
+           [](const std::string& mode) {
+             const Result<> checked = present::check_mode({.mode = mode});
+             return checked ? "" : checked.error().message;
+           }},
+      {.names = "--rotate",
+       .value = &rotation_,
+       .help = "Turn the picture clockwise",
+       .choices = {"0", "90", "180", "270"}},
+      {"--overlay", &options_.overlay, "Show frame times and damage"},
       {.names = "--renderer",
        .value = &renderer_,
        .help = "What draws",
@@ -34,7 +53,8 @@ std::vector<Argument> RunArguments::arguments() {
       {"--socket", &options_.socket, "Where `signal` and `status` reach this app"},
       {"--state", &options_.state_folder, "The folder of the stored values"},
       {"--watch", &options_.watch, "Reload the design and the TOML when they are saved"},
-      {"--fast", &options_.fast, "Run on the virtual display and clock, and never sleep"},
+      {"--fast", &options_.fast, "Run on the virtual clock; the default output is then virtual"},
+      {"--hold", &options_.hold, "With --fast, keep the last picture until stopped"},
   };
 }
 
@@ -42,6 +62,9 @@ Result<app::RunOptions> RunArguments::options() const {
   if (renderer_ == "gles") return fail("this build has no GLES renderer; use --renderer cpu");
   app::RunOptions options = options_;
   SL_TRY_ASSIGN(options.output, present::parse_output_kind(output_));
+  if (!rotation_.empty()) {
+    SL_TRY_ASSIGN(options.rotation, present::rotation_of(std::stoi(rotation_)));
+  }
   return options;
 }
 

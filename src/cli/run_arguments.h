@@ -18,6 +18,7 @@ class RunArguments {
  private:
   app::RunOptions options_;
   std::string output_ = "auto";
+  std::string rotation_;
   std::string renderer_ = "auto";
 };
 

@@ -12,6 +12,9 @@
 // it gets the next when the frame in the last one is on screen.
 namespace steadylight::guard {
 
+/// Each has a renderer process.
+inline constexpr std::size_t kMaxDisplays = 4;
+
 /// The renderer has loaded the app.
 struct Ready {
   int width = 0;
@@ -33,21 +36,24 @@ struct BufferOffer {
   int age = 0;
   present::BufferShape shape;
   present::RefreshClock clock;
-  /// What became of the renderer's last frame.
+  /// What became of the renderer's last frame, and when it was presented.
   std::optional<present::PresentReport> report;
+  Instant presented;
   /// In lockstep, the refresh to make a frame for, at once.
   std::optional<std::int64_t> refresh;
 };
 
-/// The display needs a frame even if nothing changed.
-struct Redraw {};
+/// A display that is visible anew needs a frame even if nothing changed. A hidden one needs none.
+struct Visibility {
+  bool visible = true;
+};
 
 struct KeyDown {
   std::array<char, 32> name{};
 };
 
 using ToSupervisor = std::variant<Ready, FrameDone>;
-using ToRenderer = std::variant<BufferOffer, Redraw, KeyDown>;
+using ToRenderer = std::variant<BufferOffer, Visibility, KeyDown>;
 
 /// One end of the connection. Neither call blocks. A peer that is gone is no error here: its
 /// process is watched.

@@ -1,89 +1,65 @@
 #include "guard/output_loop.h"
 
-#include <algorithm>
-
 namespace steadylight::guard {
+
+Result<std::unique_ptr<present::Output>> OutputLoop::open_output(const OutputLoopSettings& settings,
+                                                                 std::span<const Ready> contents) {
+  present::OutputSettings wanted = settings.output;
+  for (std::size_t index = 0; index < contents.size(); ++index) {
+    present::DisplaySettings& display = wanted.displays[index];
+    display.width = contents[index].width;
+    display.height = contents[index].height;
+    if (swaps_sides(settings.screens[index].rotation)) std::swap(display.width, display.height);
+  }
+  return present::open_output(wanted);
+}
 
 Result<std::unique_ptr<OutputLoop>> OutputLoop::create(std::unique_ptr<present::Output> output,
                                                        OutputLoopSettings settings,
                                                        Instant origin) {
-  SL_TRY_ASSIGN(auto chain, present::SwapChain::create(output->display(0)));
-  settings.frame_log.origin = origin;
-  settings.frame_log.output = output->kind();
-  auto loop =
-      std::make_unique<OutputLoop>(std::move(output), std::move(chain), std::move(settings));
-  if (!loop->settings_.frame_log.path.empty()) {
-    SL_TRY_ASSIGN(loop->log_, present::FrameLog::create(loop->settings_.frame_log));
+  auto loop = std::make_unique<OutputLoop>();
+  loop->output_ = std::move(output);
+  for (const ScreenSettings& screen : settings.screens) {
+    SL_TRY_ASSIGN(auto feed, ScreenFeed::create(*loop->output_, loop->feeds_.size(), screen));
+    loop->feeds_.push_back(std::move(feed));
   }
+  settings.frame_log.origin = origin;
+  settings.frame_log.output = loop->output_->kind();
+  if (!settings.frame_log.path.empty()) {
+    SL_TRY_ASSIGN(loop->log_, present::FrameLog::create(settings.frame_log));
+  }
+  loop->settings_ = std::move(settings);
   return loop;
 }
 
-OutputLoop::OutputLoop(std::unique_ptr<present::Output> output, present::SwapChain chain,
-                       OutputLoopSettings settings)
-    : output_(std::move(output)),
-      screen_{output_->display(0), std::move(chain)},
-      settings_(std::move(settings)) {}
-
-void OutputLoop::attach(const LinkToRenderer& link) {
-  link_ = &link;
-  if (screen_.lent) screen_.chain.release(screen_.lent->index);
-  screen_.lent.reset();
-  screen_.chain.forget_contents();
+Result<> OutputLoop::present(std::size_t display, const FrameDone& frame) {
+  return feeds_[display].present(frame, log_ ? &*log_ : nullptr);
 }
 
-Result<> OutputLoop::offer(std::optional<std::int64_t> refresh) {
-  if (!refresh && (screen_.lent || screen_.chain.waiting() > 0)) return {};
-  const bool is_new = !screen_.lent;
-  if (is_new) {
-    SL_TRY_ASSIGN(screen_.lent, screen_.chain.acquire());
-  }
-  const present::BackBuffer& buffer = *screen_.lent;
-  const BufferOffer message{buffer.index,
-                            buffer.age,
-                            buffer.shape,
-                            screen_.display.clock(),
-                            std::exchange(screen_.last_report, std::nullopt),
-                            refresh};
-  SL_TRY_ASSIGN(const Transfer sent,
-                link_->send(message, std::span(&buffer.fd, is_new && buffer.age == 0 ? 1 : 0)));
-  if (sent == Transfer::WouldBlock) return fail("the renderer takes no more messages");
-  return {};
-}
-
-Result<> OutputLoop::present(const FrameDone& frame) {
-  if (!frame.drawn || !screen_.lent) return {};
-  const present::Present request{
-      .buffer = screen_.lent->index,
-      .damage = std::span(frame.damage).first(std::min(frame.damage_count, frame.damage.size())),
-      .not_before = frame.target};
-  screen_.lent.reset();
-  const Instant entered = output_->now();
-  SL_TRY_ASSIGN(const auto id, screen_.chain.present(request));
-  if (log_) log_->add({0, *id, entered, output_->now()}, request, frame.work);
-  return {};
-}
-
-Result<> OutputLoop::take_report(const present::PresentReport& report) {
-  screen_.last_report = report;
+Result<> OutputLoop::take_report(std::size_t display, const present::PresentReport& report) {
+  if (log_) SL_TRY(log_->complete(display, report));
+  if (display != 0) return {};
   if (!first_shown_) first_shown_ = report.time;
-  if (log_) SL_TRY(log_->complete(0, report));
-  return report.dropped ? Result<>() : settings_.on_shown(screen_.display, report.time);
+  return report.dropped ? Result<>() : settings_.on_shown(output_->display(0), report.time);
 }
 
 Result<> OutputLoop::take_event(const present::OutputEvent& event) {
   using enum present::OutputEvent::Kind;
   closed_ |= event.kind == Closed;
-  if (event.kind == Changed) SL_TRY(link_->send(Redraw{}));
-  if (event.kind == KeyDown) {
-    guard::KeyDown key;
-    event.key.copy(key.name.data(), key.name.size() - 1);
-    SL_TRY(link_->send(key));
+  changed_ |= event.kind == Changed;
+  if (event.kind == Changed || event.kind == Hidden) {
+    return feeds_[event.display].send(Visibility{event.kind == Changed});
   }
-  return {};
+  if (event.kind != KeyDown) return {};
+  guard::KeyDown key;
+  event.key.copy(key.name.data(), key.name.size() - 1);
+  return feeds_[0].send(key);  // The first renderer has the app's logic.
 }
 
 Result<> OutputLoop::collect() {
-  while (const auto report = screen_.chain.next_report()) SL_TRY(take_report(*report));
+  for (std::size_t display = 0; display < feeds_.size(); ++display) {
+    while (const auto report = feeds_[display].next_report()) SL_TRY(take_report(display, *report));
+  }
   while (const auto event = output_->next_event()) SL_TRY(take_event(*event));
   return {};
 }

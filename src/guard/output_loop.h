@@ -3,67 +3,58 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <string>
+#include <span>
+#include <vector>
 
-#include "guard/link.h"
+#include "guard/screen_feed.h"
 
 namespace steadylight::guard {
 
 struct OutputLoopSettings {
-  /// The renderer gives the size of the content.
+  /// The renderers give the sizes of the content.
   present::OutputSettings output;
+  /// One for each of its displays.
+  std::vector<ScreenSettings> screens = std::vector<ScreenSettings>(1);
   /// No log if its path is empty. The loop fills in its origin and output.
   present::FrameLogSettings frame_log;
-  /// Called for each frame that has reached the display.
+  /// Called for each frame that has reached the first display.
   std::function<Result<>(const present::Display&, Instant)> on_shown;
 };
 
-/// The supervisor's side of the picture: it lends buffers to the renderer, and presents them.
+/// The supervisor's side of the picture: the output, a feed for each display, and the frame log.
 class OutputLoop {
  public:
-  /// Takes the output, which was opened with `settings.output`.
+  /// `contents` has an entry for each display.
+  static Result<std::unique_ptr<present::Output>> open_output(const OutputLoopSettings& settings,
+                                                              std::span<const Ready> contents);
   static Result<std::unique_ptr<OutputLoop>> create(std::unique_ptr<present::Output> output,
                                                     OutputLoopSettings settings, Instant origin);
 
   present::Output& output() const { return *output_; }
-  /// When the first frame reached the display.
+  std::span<ScreenFeed> feeds() { return feeds_; }
+  /// When the first frame reached the first display.
   std::optional<Instant> first_shown() const { return first_shown_; }
-  /// The user closed the window.
+  /// The user closed a window.
   bool closed() const { return closed_; }
+  /// Whether a display got a new mode, or became visible, since the last call.
+  bool take_change() { return std::exchange(changed_, false); }
 
-  /// Takes back what an earlier renderer held. `link` must live until the next call.
-  void attach(const LinkToRenderer& link);
-  /// Gives the renderer a buffer, unless it has one or a frame is on its way. In lockstep it always
-  /// sends, and asks for the frame of `refresh`.
-  Result<> offer(std::optional<std::int64_t> refresh = {});
-  Result<> present(const FrameDone& frame);
+  Result<> present(std::size_t display, const FrameDone& frame);
   /// Takes the reports and events that the output's last dispatch left.
   Result<> collect();
   Result<> finish();
 
-  OutputLoop(std::unique_ptr<present::Output> output, present::SwapChain chain,
-             OutputLoopSettings settings);
-
  private:
-  /// All that belongs to one display.
-  struct Screen {
-    present::Display& display;
-    present::SwapChain chain;
-    /// The renderer has it.
-    std::optional<present::BackBuffer> lent;
-    std::optional<present::PresentReport> last_report;
-  };
-
-  Result<> take_report(const present::PresentReport& report);
+  Result<> take_report(std::size_t display, const present::PresentReport& report);
   Result<> take_event(const present::OutputEvent& event);
 
   std::unique_ptr<present::Output> output_;
-  Screen screen_;
+  std::vector<ScreenFeed> feeds_;
   OutputLoopSettings settings_;
   std::optional<present::FrameLog> log_;
-  const LinkToRenderer* link_ = nullptr;
   std::optional<Instant> first_shown_;
   bool closed_ = false;
+  bool changed_ = false;
 };
 
 }  // namespace steadylight::guard

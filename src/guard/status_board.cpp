@@ -7,7 +7,8 @@
 
 namespace steadylight::guard {
 
-constexpr std::array kRoleNames{"supervisor", "reader", "renderer", "buffers"};
+constexpr std::array kRoleNames{"supervisor", "reader",    "renderer", "renderer2",
+                                "renderer3",  "renderer4", "buffers"};
 
 struct StatusBoard::Shared {
   struct Process {

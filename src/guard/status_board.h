@@ -8,7 +8,19 @@
 
 namespace steadylight::guard {
 
-enum class ProcessRole : std::uint8_t { Supervisor, Reader, Renderer, Buffers };
+enum class ProcessRole : std::uint8_t {
+  Supervisor,
+  Reader,
+  Renderer,
+  SecondRenderer,
+  ThirdRenderer,
+  FourthRenderer,
+  Buffers
+};
+
+constexpr ProcessRole renderer_role(std::size_t display) {
+  return static_cast<ProcessRole>(static_cast<std::size_t>(ProcessRole::Renderer) + display);
+}
 
 const char* name_of(ProcessRole role);
 

@@ -4,21 +4,20 @@
 #include <optional>
 #include <string>
 
+#include "guard/crew.h"
 #include "guard/output_loop.h"
 #include "signals/socket/listener.h"
-#include "signals/table/table.h"
 
 namespace steadylight::guard {
 
-/// One version of an app.
-struct Workload {
-  signals::SignalTable table;
-  /// The body of the renderer's process. It returns when `stop_fd` is readable.
-  std::function<Result<>(const LinkToSupervisor&, int stop_fd)> renderer;
-};
-
 struct SupervisorSettings {
   OutputLoopSettings display;
+  /// Time is virtual, and each frame is made once the display has taken the one before.
+  bool lockstep = false;
+  /// In lockstep, keeps the last picture until it is told to stop.
+  bool hold = false;
+  /// Of the threads that draw and commit; 0 is none. By default KMS gets one, if that is allowed.
+  std::optional<int> priority;
   /// Counts refreshes from the first frame.
   std::optional<std::int64_t> frames;
   std::optional<double> seconds;

@@ -5,12 +5,21 @@
 
 #include "steadylight/app/definition.h"
 #include "steadylight/present/output.h"
+#include "steadylight/present/swap_chain.h"
 
 namespace steadylight::app {
 
 /// The options of `steadylight run`. An empty path turns its feature off, or takes the default.
 struct RunOptions {
   present::OutputKind output = present::OutputKind::Auto;
+  /// These replace the keys of the first `[display]`.
+  std::string device;
+  std::optional<int> device_fd;
+  std::string connector;
+  std::string mode;
+  std::optional<present::Rotation> rotation;
+  /// Shows frame times and damage.
+  bool overlay = false;
   int threads = 1;
   std::optional<int> frames;
   std::optional<double> seconds;
@@ -22,8 +31,11 @@ struct RunOptions {
   std::string socket;
   std::string state_folder;
   bool watch = false;
-  /// Runs on the virtual display and clock. No socket or state folder is used unless it is named.
+  /// Runs on the virtual clock, by default on the virtual display. No socket or state folder is
+  /// used unless it is named.
   bool fast = false;
+  /// With `fast`, keeps the last picture until the run is stopped.
+  bool hold = false;
 };
 
 /// Runs an app until it ends. The calling process becomes its supervisor, and must have no other

@@ -39,7 +39,7 @@ class Display {
   virtual std::int64_t next_refresh() = 0;
   /// Once it is on again, it lights with the next present, and never with the old picture.
   virtual void set_on(bool on) = 0;
-  /// A copy of the last picture that it took. Empty before the first.
+  /// A copy of the last picture that it took. Empty before the first, and black while it is off.
   virtual Pixmap screenshot() const = 0;
 };
 

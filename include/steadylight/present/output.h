@@ -29,6 +29,9 @@ struct DisplaySettings {
   PixelLayout layout = PixelLayout::Argb8888;
 };
 
+/// Whether the mode is well written, and the size is within the limits.
+Result<> check_mode(const DisplaySettings& settings);
+
 struct OutputSettings {
   OutputKind kind = OutputKind::Auto;
   std::vector<DisplaySettings> displays = std::vector<DisplaySettings>(1);

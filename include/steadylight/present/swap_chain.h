@@ -21,6 +21,12 @@ enum class SwapModel : std::uint8_t { Flip, Copy };
 /// How far the picture is turned clockwise on its way to the display.
 enum class Rotation : std::uint16_t { None = 0, Quarter = 90, Half = 180, ThreeQuarters = 270 };
 
+Result<Rotation> rotation_of(int degrees);
+
+constexpr bool swaps_sides(Rotation rotation) {
+  return rotation == Rotation::Quarter || rotation == Rotation::ThreeQuarters;
+}
+
 struct SwapChainSettings {
   SwapModel model = SwapModel::Flip;
   /// From 2 to 4. One more present than this can wait.

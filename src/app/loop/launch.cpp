@@ -32,10 +32,14 @@ Result<guard::Workload> make_workload(const AppSpec& app, const Definition& defi
   }
   const auto timing = options.fast ? signals::Timing::Virtual : signals::Timing::RealTime;
   SL_TRY_ASSIGN(const auto table, make_table(app, timing, carried));
-  return guard::Workload{
-      table, [app, &definition, table, settings](const guard::LinkToSupervisor& link, int stop_fd) {
-        return run_renderer(app, definition, table, settings, link, stop_fd);
-      }};
+  const auto renderer = [app, &definition, table, settings](
+                            std::size_t display, const guard::LinkToSupervisor& link, int stop_fd) {
+    if (display == 0) return run_renderer(app, definition, table, settings, link, stop_fd);
+    RendererSettings only_drawing = settings;
+    only_drawing.state_folder.clear();
+    return run_renderer(app_on_display(app, display), {}, table, only_drawing, link, stop_fd);
+  };
+  return guard::Workload{table, renderer, panel_rules_of(app)};
 }
 
 Result<std::optional<signals::Listener>> open_listener(const RunOptions& options) {
@@ -55,6 +59,46 @@ std::function<Result<>()> buffer_service_of(const AppSpec& app) {
   if (!app.buffers->socket.empty()) options.socket_path = app.buffers->socket;
   if (!app.buffers->heaps.empty()) options.heaps = app.buffers->heaps;
   return [options] { return buffers::serve(options); };
+}
+
+Result<> check_options(const RunOptions& options) {
+  if (options.fast && options.watch) return fail("--fast runs without --watch");
+  if (options.hold && !options.fast) return fail("--hold needs --fast");
+  const bool real_display =
+      options.output == present::OutputKind::Kms || options.output == present::OutputKind::Window;
+  if (options.fast && real_display && !options.frame_log.empty()) {
+    return fail("--frame-log cannot mix the clock of --fast with a real display's");
+  }
+  return {};
+}
+
+guard::OutputLoopSettings output_settings_of(const AppSpec& app, const RunOptions& options) {
+  using present::OutputKind;
+  const DisplaySpec& first = app.displays[0];
+  const OutputKind kind =
+      options.fast && options.output == OutputKind::Auto ? OutputKind::Virtual : options.output;
+  const auto either = [](const std::string& option, const std::string& key) {
+    return option.empty() ? key : option;
+  };
+  guard::OutputLoopSettings settings{
+      .output = {.kind = kind,
+                 .displays = {},
+                 .device = either(options.device, first.device),
+                 .device_fd = options.device_fd || !options.device.empty() ? options.device_fd
+                                                                           : first.device_fd,
+                 .virtual_clock = options.fast && kind == OutputKind::Virtual},
+      .screens = {},
+      .frame_log = {.path = options.frame_log,
+                    .application = "steadylight",
+                    .stages = {kStageNames.begin(), kStageNames.end()}}};
+  for (const DisplaySpec& display : app.displays) {
+    settings.output.displays.push_back(display.settings);
+    settings.screens.push_back({display.rotation, options.overlay});
+  }
+  settings.output.displays[0].connector = either(options.connector, first.settings.connector);
+  settings.output.displays[0].mode = either(options.mode, first.settings.mode);
+  settings.screens[0].rotation = options.rotation.value_or(first.rotation);
+  return settings;
 }
 
 std::vector<std::string> files_of(const AppSpec& app) {
@@ -90,28 +134,22 @@ Result<signals::SignalTable> make_table(const AppSpec& app, signals::Timing timi
 }
 
 Result<guard::Ending> launch(const Definition& definition, const RunOptions& options) {
-  using present::OutputKind;
-  if (options.fast && (options.watch || options.output == OutputKind::Kms ||
-                       options.output == OutputKind::Window)) {
-    return fail("--fast runs on the virtual display, and without --watch");
-  }
+  SL_TRY(check_options(options));
   SL_TRY_ASSIGN(const AppSpec app, read_app(definition.toml_path));
   SL_TRY_ASSIGN(const auto workload, make_workload(app, definition, options, {}));
   SL_TRY_ASSIGN(const auto listener, open_listener(options));
   Capture capture(options);
-  guard::SupervisorSettings settings{
-      .display = {.output = app.display.output,
-                  .frame_log = {.path = options.frame_log,
-                                .application = "steadylight",
-                                .stages = {kStageNames.begin(), kStageNames.end()}},
-                  .on_shown = std::bind_front(&Capture::add, &capture)},
-      .frames = options.frames,
-      .seconds = options.seconds,
-      .listener = listener ? &*listener : nullptr,
-      .buffer_service = buffer_service_of(app),
-      .on_end = std::bind_front(&Capture::finish, &capture)};
-  settings.display.output.kind = options.fast ? OutputKind::Virtual : options.output;
-  settings.display.output.virtual_clock = options.fast;
+  guard::OutputLoopSettings display = output_settings_of(app, options);
+  display.on_shown = std::bind_front(&Capture::add, &capture);
+  guard::SupervisorSettings settings{.display = std::move(display),
+                                     .lockstep = options.fast,
+                                     .hold = options.hold,
+                                     .priority = app.displays[0].priority,
+                                     .frames = options.frames,
+                                     .seconds = options.seconds,
+                                     .listener = listener ? &*listener : nullptr,
+                                     .buffer_service = buffer_service_of(app),
+                                     .on_end = std::bind_front(&Capture::finish, &capture)};
   if (!options.watch) return guard::supervise(workload, settings);
 
   SL_TRY_ASSIGN(FileWatch watch, FileWatch::create());

@@ -22,7 +22,7 @@ Result<> Looper::take_offer(const guard::BufferOffer& offer, std::span<const Own
                   present::MappedBuffer::map(fds[0].get(), offer.shape));
   }
   if (offer.report && surface_.plan && !offer.refresh) {
-    surface_.pacer.finish(*surface_.plan, surface_.sent, *offer.report, offer.clock.rate);
+    surface_.pacer.finish(*surface_.plan, offer.presented, *offer.report, offer.clock.rate);
   }
   surface_.offer = offer;
   return {};
@@ -36,6 +36,8 @@ Result<bool> Looper::take_message() {
     SL_TRY(take_offer(*offer, received.fds));
     return true;
   }
+  if (const auto* news = std::get_if<guard::Visibility>(&message_))
+    surface_.visible = news->visible;
   exchange_.tell_reducer([&](Exchange& box) {
     if (const auto* key = std::get_if<guard::KeyDown>(&message_)) {
       box.actions.emplace_back(KeyPressed{plain_key_name(key->name.data())});
@@ -64,11 +66,11 @@ void Looper::draw(FrameOrder& order) {
   if (std::exchange(surface_.size, size) != size) surface_.renderer.resize(size[0], size[1]);
   const Instant began = monotonic_now();
   surface_.renderer.apply(order.patch);
-  done.drawn = surface_.renderer.prepare() || order.forced || !first_frame_;
+  done.drawn = (surface_.visible && (surface_.renderer.prepare() || order.forced)) || !first_frame_;
   if (!done.drawn) return;
   const Instant prepared = monotonic_now();
   surface_.renderer.draw(surface_.buffers[offer.index].pixels(), offer.age);
-  surface_.sent = monotonic_now();
+  const Instant drawn = monotonic_now();
   surface_.plan = order.plan;
   if (!first_frame_) first_frame_ = order.plan.shown;
 
@@ -78,13 +80,13 @@ void Looper::draw(FrameOrder& order) {
   done.target = order.plan.target;
   done.work = {.process_id = process_id_,
                .started = order.started,
-               .drawn = offer.refresh ? order.started : surface_.sent,
+               .drawn = offer.refresh ? order.started : drawn,
                .animation_time = order.plan.shown - *first_frame_,
                .target = order.plan.target,
                .earliest_input = order.inputs.earliest,
                .mean_input = order.inputs.mean,
                .damaged_pixels = surface_.renderer.damaged_pixels(),
-               .stages = {order.resolve_time, prepared - began, surface_.sent - prepared}};
+               .stages = {order.resolve_time, prepared - began, drawn - prepared}};
 }
 
 Result<> Looper::take_order() {

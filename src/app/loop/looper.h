@@ -32,9 +32,9 @@ class Looper {
     std::array<present::MappedBuffer, present::kMaxBuffers> buffers;
     guard::BufferOffer offer;
     present::LivePacer pacer = present::LivePacer();
-    /// Of the frame that is on its way, and when it was sent.
+    /// Of the frame that is on its way.
     std::optional<present::LivePlan> plan;
-    Instant sent;
+    bool visible = true;
   };
 
   /// Returns whether it was an offer.

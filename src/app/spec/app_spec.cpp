@@ -149,7 +149,7 @@ void describe(TomlSection& section, BuffersSpec& buffers) {
 
 void describe(TomlSection& file, AppSpec& app) {
   file.require("design", app.design);
-  file.read("display", app.display);
+  app.displays = read_displays(file);
   app.signals = read_signals_config(file);
   file.read("values", app.values);
   file.read("bind", app.bindings);

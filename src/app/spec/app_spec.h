@@ -105,7 +105,9 @@ struct StringsSpec {
 struct AppSpec {
   std::string path;
   DesignSpec design;
-  DisplaySpec display;
+  std::vector<DisplaySpec> displays = std::vector<DisplaySpec>(1);
+  /// The one that `design` and `bindings` are for.
+  std::size_t display = 0;
   /// Holds the `values` too.
   signals::SignalsConfig signals;
   std::vector<Named<ValueSpec>> values;

@@ -8,14 +8,21 @@ namespace steadylight::app {
 Result<> check_app(const Definition& definition) {
   SL_TRY_ASSIGN(const AppSpec app, read_app(definition.toml_path));
   SL_TRY_ASSIGN(const auto table, make_table(app, signals::Timing::Virtual, {}));
-  const Result<> logs = table.plan().check_logs();
-  const Result<> bindings =
-      Engine::load(app, definition, table, true).and_then([](const auto& engine) {
-        displaylist::Patch patch;
-        return engine->pass({}, {}, patch).map([](UpdatePolicy) {});
-      });
-  if (!logs && !bindings) return fail("{}\n{}", bindings.error().message, logs.error().message);
-  return logs ? bindings : logs;
+  std::string problems;
+  const auto note = [&](const auto& result) {
+    if (!result) problems += (problems.empty() ? "" : "\n") + result.error().message;
+  };
+  const Definition only_drawing;
+  for (std::size_t display = 0; display < app.displays.size(); ++display) {
+    const auto engine = Engine::load(app_on_display(app, display),
+                                     display == 0 ? definition : only_drawing, table, true);
+    note(engine);
+    displaylist::Patch patch;
+    if (engine) note((*engine)->pass({}, {}, patch));
+  }
+  note(guard::Panels::compile(panel_rules_of(app), table));
+  note(table.plan().check_logs());
+  return problems.empty() ? Result<>() : fail("{}", problems);
 }
 
 }  // namespace steadylight::app

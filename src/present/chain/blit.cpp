@@ -36,6 +36,11 @@ void blit_turned(const PixelView& source, Rotation rotation, const PixelView& ta
 
 }  // namespace
 
+Result<Rotation> rotation_of(int degrees) {
+  if (degrees >= 0 && degrees < 360 && degrees % 90 == 0) return static_cast<Rotation>(degrees);
+  return fail("the rotation must be 0, 90, 180 or 270 degrees, not {}", degrees);
+}
+
 PixelRect turned(const PixelRect& rect, int width, int height, Rotation rotation) {
   switch (rotation) {
     case Rotation::Quarter:

@@ -4,10 +4,6 @@
 
 namespace steadylight::present {
 
-constexpr bool swaps_sides(Rotation rotation) {
-  return rotation == Rotation::Quarter || rotation == Rotation::ThreeQuarters;
-}
-
 /// Where `rect` of a picture lies once the picture is turned.
 PixelRect turned(const PixelRect& rect, int width, int height, Rotation rotation);
 

@@ -34,11 +34,16 @@ std::string_view name_of(OutputKind kind) {
   return kOutputNames[static_cast<std::size_t>(kind)];
 }
 
+Result<> check_mode(const DisplaySettings& settings) {
+  SL_TRY(read_mode_request(settings));
+  return {};
+}
+
 Result<std::unique_ptr<Output>> open_output(const OutputSettings& settings) {
   if (settings.displays.empty() || settings.displays.size() > kMaxDisplays) {
     return fail("an output has 1 to {} displays, not {}", kMaxDisplays, settings.displays.size());
   }
-  for (const DisplaySettings& display : settings.displays) SL_TRY(read_mode_request(display));
+  for (const DisplaySettings& display : settings.displays) SL_TRY(check_mode(display));
   if (settings.kind == OutputKind::Virtual) return open_virtual_output(settings);
   if (settings.virtual_clock) return fail("only the virtual output can run on a virtual clock");
   if (settings.kind == OutputKind::Window) return open_window_output(settings);

@@ -53,6 +53,7 @@ std::int64_t Screen::next_refresh() {
 void Screen::set_on(bool on) {
   const bool was_visible = visible();
   on_ = on;
+  dark_ |= !on;
   if (visible() != was_visible) announce();
   if (!flight_) settle();
 }
@@ -63,7 +64,9 @@ Pixmap Screen::screenshot() const {
   Pixmap picture(source.width, source.height);
   for (int y = 0; y < source.height; ++y) {
     std::uint32_t* row = &picture.at(0, y);
-    if (source.layout == PixelLayout::Rgb565) {
+    if (dark_) {
+      std::fill_n(row, source.width, 0xff000000);
+    } else if (source.layout == PixelLayout::Rgb565) {
       const auto* narrow = reinterpret_cast<const std::uint16_t*>(source.row(y));
       std::transform(narrow, narrow + source.width, row, widen_565);
     } else {
@@ -186,7 +189,10 @@ std::optional<Instant> Screen::deadline() const {
 void Screen::land(std::int64_t refresh) {
   const bool dropped = flight_->dropped;
   const bool orphan = flight_->orphan;
-  if (!dropped) front_ = std::move(flight_->framebuffer);
+  if (!dropped) {
+    front_ = std::move(flight_->framebuffer);
+    dark_ = !on_;
+  }
   flight_.reset();
   last_flip_ = refresh;
   if (client_ == nullptr || orphan) return;

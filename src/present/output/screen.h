@@ -127,6 +127,8 @@ class Screen : public Display {
   bool on_ = true;
   bool reachable_ = true;
   bool redraw_all_ = true;
+  /// It was switched off, and has shown nothing since.
+  bool dark_ = false;
   std::int64_t sequence_ = 0;
   std::int64_t last_flip_ = -1;
   std::uint32_t adopted_ = 0;

@@ -11,7 +11,9 @@
 namespace steadylight::signals {
 
 inline constexpr std::size_t kMaxSignals = 16384;
-inline constexpr std::array kViewers = {Viewer::Renderer, Viewer::Monitor, Viewer::Supervisor};
+inline constexpr std::array kViewers = {
+    Viewer::Renderer, Viewer::SecondRenderer, Viewer::ThirdRenderer, Viewer::FourthRenderer,
+    Viewer::Monitor,  Viewer::Supervisor,     Viewer::Panels};
 
 /// A bit for each Viewer.
 using ViewerSet = std::uint32_t;

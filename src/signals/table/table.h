@@ -15,7 +15,19 @@ class SharedTable;
 enum class Timing : std::uint8_t { RealTime, Virtual };
 
 /// Who looks at the table. Each has its own set of changes, and one SignalView at a time.
-enum class Viewer : std::uint8_t { Renderer, Monitor, Supervisor };
+enum class Viewer : std::uint8_t {
+  Renderer,
+  SecondRenderer,  ///< Each display has a renderer of its own.
+  ThirdRenderer,
+  FourthRenderer,
+  Monitor,
+  Supervisor,
+  Panels,
+};
+
+constexpr Viewer renderer_viewer(std::size_t display) {
+  return static_cast<Viewer>(static_cast<std::size_t>(Viewer::Renderer) + display);
+}
 
 /// The latest value of each signal and its times, in memory that forked children share. Nobody
 /// takes a lock, and a writer that is killed mid-write leaves the earlier value whole. Create it
