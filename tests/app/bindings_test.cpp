@@ -48,6 +48,12 @@ TEST(Placeholders, MetersAndVariantsWithoutDataAreNotDrawn) {
               AppRig(cluster_design() + bind_node("#gear", "variant = 'D'")).picture());
 }
 
+TEST(Placeholders, AnAppCanListMore) {
+  EXPECT_TRUE(gauge_with("placeholders = ['track']") == gauge_with("hidden = ['track']"));
+  EXPECT_TRUE(gauge_with("placeholders = ['track']\n" + bind_node("track", "visible = true")) ==
+              gauge_with(""));
+}
+
 TEST(Placeholders, ANoDataVariantStandsIn) {
   AppRig rig(cluster_design() +
              bind_node("#gear", "signal = 'A'\nvariant = { map = { 1 = 'D' }, no_data = 'N' }"));
@@ -63,7 +69,7 @@ TEST(Texts, FormatRoundAndConvert) {
       {"text = '{:.0f} {unit}'\nunit = 'mph'", 100, "62 mph"},
       {"text = '{}'\nround = 5", 63, "65"},
       {"text = '{}'\nround = { step = 5, mode = 'down' }", 64.9, "60"},
-      {"text = '{{{}}} {B}'", 1, "{1} --"},
+      {"text = '{{{}}} {B}'", 1, "{{1}} --"},
       {"text = { map = { '..0' = 'still' }, otherwise = 'moving' }", 3, "moving"}};
   for (const auto& [keys, value, expected] : cases) {
     AppRig rig(gauge_design() + bind_node("#peak", "signal = 'Vehicle.Speed'\n" + keys));

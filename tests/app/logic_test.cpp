@@ -155,6 +155,7 @@ TEST(Rules, SeeTheValuesFromBeforeTheActionAndKeepLimits) {
     next = "Row"
     [[on]]
     key = "down"
+    when = "A == 1"
     if = "Row == 2"
     send = "top"
     [[on]]
@@ -163,7 +164,7 @@ TEST(Rules, SeeTheValuesFromBeforeTheActionAndKeepLimits) {
              reading("Row", row));
   rig.set("A", 1).set("A", {}).set("A", 1);
   EXPECT_EQ(row, 1);
-  rig.press("down");
+  rig.set("A", 0).set("A", 1);
   EXPECT_EQ(row, 2);
   rig.press("down");
   EXPECT_EQ(row, 0);

@@ -204,7 +204,7 @@ TEST_F(Program, WatchTakesAGoodSaveKeepsValuesAndSurvivesABadOne) {
     return eventually([&] { return process->errors().find(message) != std::string::npos; });
   };
   ASSERT_TRUE(save_and_await(replaced(counting, "#speed", "#sped"), "the nearest is '#speed'"));
-  ASSERT_TRUE(save_and_await(counting + "\nnonsense", "app.toml:14"));
+  ASSERT_TRUE(save_and_await(counting + "\nnonsense", "app.toml:15"));
   const int frames = frames_shown();
   ASSERT_TRUE(save_and_await(replaced(counting, "{Count}", "{Count}x"), "reloaded"));
   ASSERT_TRUE(eventually([&] { return frames_shown() > frames; }));
@@ -298,9 +298,8 @@ TEST_F(Program, AThirdPartyDesignSaysWhatToAddUntilItMoves) {
   const Outcome first = run_program({"check", app});
   EXPECT_THAT(first.err,
               AllOf(HasSubstr("to 'hidden'"), HasSubstr("\"$Speed\" is unbound"),
-                    HasSubstr("\"28,262 MI\" looks live"), HasSubstr("\"turn left\"] looks live")));
-  std::string toml =
-      replaced(text_of(app), "# hidden = [", "fallback_font = 'Inter'\nhidden = ['28,262 MI', ");
+                    HasSubstr("\"28,262 MI\" is unbound"), HasSubstr("\"turn left\"] is unbound")));
+  std::string toml = replaced(text_of(app), "# hidden = [", "fallback_font = 'Inter'\nhidden = [ ");
   toml += real_drive(*shared_path("signals/drive")) +
           replaced(std::string(kSpeedText), "#speed", "$Speed");
   write_app(toml);

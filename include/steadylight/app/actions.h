@@ -26,9 +26,8 @@ struct InputChanged {
   std::string_view expression;
 };
 
-/// The `when` of an `[[on]]` rule has become true.
+/// The `when` of one or more `[[on]]` rules has become true.
 struct RuleMet {
-  std::size_t rule = 0;
   std::string_view expression;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/bind/parts.h"
+#include "assets/font/font_library.h"
 #include "base/nearest_name.h"
 #include "design/document.h"
 
@@ -93,6 +94,11 @@ void Binder::claim(Scope& scope, Target& target, const std::string& aspect,
       !any_entry([](const auto& entry) { return entry.kind == scene::NodeKind::Text; })) {
     problems_.add(origin, "{} is no text node", node);
   }
+  if (const auto& text = target.first_entry().node->text;
+      aspect == "text" && text && text->outlines) {
+    // Its stored glyphs need no font, but a new text does.
+    problems_.take(origin, resources_.fonts->find({.family = text->style.family}));
+  }
   if (aspect == "meter" && !target.settings().meter_definition &&
       !any_entry([](const auto& entry) { return entry.meter.has_value(); })) {
     problems_.add(origin,
@@ -160,6 +166,7 @@ std::vector<const NodeName*> Binder::apply_design_lists(Scope& scope) const {
   };
   apply(app_.design.static_nodes, "static");
   apply(app_.design.hidden_nodes, "hidden");
+  apply(app_.design.placeholder_nodes, "placeholder");
   return unmatched;
 }
 

@@ -60,7 +60,8 @@ class Binder {
                                      Watcher& reader);
   /// Reports if that aspect of the target is bound twice, or does not suit its nodes.
   void claim(Scope& scope, Target& target, const std::string& aspect, const std::string& origin);
-  /// Marks what the design lists as static or hidden. Gives the names that match nothing.
+  /// Marks what the design lists as static, hidden or placeholders. Gives the names that match
+  /// nothing.
   std::vector<const NodeName*> apply_design_lists(Scope& scope) const;
   /// After the last binding: applies the design's lists, and blanks the unbound placeholders.
   Findings finish(bool thorough);

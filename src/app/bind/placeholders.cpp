@@ -54,6 +54,12 @@ std::string_view key_that_binds(PlaceholderKind kind) {
   return kKeys[static_cast<std::size_t>(kind)];
 }
 
+std::string label_of(const scene::Catalog& catalog, std::size_t entry) {
+  const std::string name = toml_name_of(catalog, entry);
+  const scene::CatalogEntry& node = catalog.entries()[entry];
+  return name == toml_string(node.id) ? fmt::format("{} ({})", name, node.name) : name;
+}
+
 void add_once(std::vector<std::string>& lines, std::string line) {
   if (std::ranges::find(lines, line) == lines.end()) lines.push_back(std::move(line));
 }
@@ -63,12 +69,8 @@ void examine_assets(const scene::Catalog& catalog, std::size_t entry, const Clai
   for (const scene::Problem& problem : catalog.problems_of(entry)) {
     if (problem.kind == scene::ProblemKind::Undrawable) {
       add_once(findings.warnings, problem.message);
-    } else if (problem.kind == scene::ProblemKind::Broken) {
+    } else if (problem.kind != scene::ProblemKind::MissingImage) {
       add_once(findings.missing_assets, problem.message);
-    } else if (problem.kind == scene::ProblemKind::MissingFont) {
-      add_once(
-          findings.missing_assets,
-          problem.message + "; in [design], add its folder to 'fonts' or name a 'fallback_font'");
     } else if (!has_claim(claims, {"image", "color"})) {
       add_once(findings.missing_assets,
                fmt::format("{}; in [design], name its folder as 'images' or add {} to 'hidden'",
@@ -87,13 +89,13 @@ bool is_bare_number(std::string_view text) {
 
 }  // namespace
 
-std::optional<PlaceholderKind> placeholder_kind(const scene::CatalogEntry& entry) {
-  if (!entry.placeholder || !entry.parent) return std::nullopt;
+std::optional<PlaceholderKind> placeholder_kind(const scene::CatalogEntry& entry, bool listed) {
+  if (!listed && (!entry.placeholder || !entry.parent)) return std::nullopt;
   if (is_telltale_name(entry.name)) return PlaceholderKind::Telltale;
   if (entry.kind == scene::NodeKind::Text) return PlaceholderKind::Text;
   if (entry.meter) return PlaceholderKind::Meter;
   if (!entry.variant_properties.empty()) return PlaceholderKind::Variant;
-  return std::nullopt;
+  return listed ? std::optional(PlaceholderKind::Telltale) : std::nullopt;
 }
 
 std::vector<std::optional<PlaceholderKind>> suspect_nodes(const scene::Catalog& catalog) {
@@ -135,7 +137,7 @@ void blank_placeholders(Scope& scope) {
   const std::vector<Claims> claims = scope.claims_by_entry();
   const std::vector<bool> reachable = reachable_entries(scope.catalog(), claims);
   for (std::size_t index = 0; index < entries.size(); ++index) {
-    const auto kind = placeholder_kind(entries[index]);
+    const auto kind = placeholder_kind(entries[index], has_claim(claims[index], {"placeholder"}));
     if (!kind || !reachable[index] || is_settled(*kind, claims[index])) continue;
     Target& target = scope.target_of(index);
     if (kind == PlaceholderKind::Text) {
@@ -160,14 +162,16 @@ void examine_nodes(const Scope& scope, bool thorough, Findings& findings) {
       return fmt::format("bind its '{}', or add it to 'static' or 'hidden' in [design]",
                          key_that_binds(kind));
     };
-    const auto kind = placeholder_kind(catalog.entries()[index]);
+    const auto kind =
+        placeholder_kind(catalog.entries()[index], has_claim(claims[index], {"placeholder"}));
     if (kind && !is_settled(*kind, claims[index])) {
-      add_once(findings.unbound, fmt::format("the placeholder {} is unbound; {}",
-                                             toml_name_of(catalog, index), advice(*kind)));
+      ++findings.unbound_count;
+      if (!thorough) continue;
+      findings.unbound.push_back(fmt::format("the placeholder {} is unbound; {}",
+                                             label_of(catalog, index), advice(*kind)));
     } else if (thorough && suspects[index] && !is_settled(*suspects[index], claims[index])) {
-      add_once(findings.warnings,
-               fmt::format("{} looks live but always shows as designed; {}",
-                           toml_name_of(catalog, index), advice(*suspects[index])));
+      add_once(findings.warnings, fmt::format("{} looks live but always shows as designed; {}",
+                                              label_of(catalog, index), advice(*suspects[index])));
     }
   }
 }

@@ -11,8 +11,10 @@ namespace steadylight::app {
 /// How a placeholder would mislead if it kept its designed look.
 enum class PlaceholderKind : std::uint8_t { Telltale, Text, Meter, Variant };
 
-/// Empty for other nodes, and for placeholders that are plain frames or shapes.
-std::optional<PlaceholderKind> placeholder_kind(const scene::CatalogEntry& entry);
+/// Empty for other nodes. A plain frame or shape counts, as a lamp, only if the app has `listed`
+/// it.
+std::optional<PlaceholderKind> placeholder_kind(const scene::CatalogEntry& entry,
+                                                bool listed = false);
 
 /// For each entry that is not named as a placeholder, but looks like a reading, a lamp or a state:
 /// how it would be bound.
@@ -23,6 +25,7 @@ struct Findings {
   /// The app refuses to start.
   std::vector<std::string> missing_assets;
   /// They have the "no data" look.
+  std::size_t unbound_count = 0;
   std::vector<std::string> unbound;
   std::vector<std::string> warnings;
 };
@@ -30,7 +33,7 @@ struct Findings {
 /// Gives the "no data" look to each placeholder that is neither bound nor static.
 void blank_placeholders(Scope& scope);
 
-/// Looks at each node that can come on screen. `thorough` adds the unbound and the warnings.
+/// Looks at each node that can come on screen. `thorough` adds the lines about the unbound.
 void examine_nodes(const Scope& scope, bool thorough, Findings& findings);
 
 }  // namespace steadylight::app

@@ -19,10 +19,12 @@ Failure no_such_node(const scene::Catalog& catalog, const scene::Selector& selec
 }
 
 Failure ambiguous(const scene::Catalog& catalog, const scene::Selector& selector,
-                  std::span<const std::size_t> entries) {
+                  std::vector<std::size_t> entries) {
   constexpr std::size_t kMostListed = 20;
+  const auto is_designed = [&](std::size_t entry) { return catalog.entries()[entry].in_designed_picture; };
+  if (std::ranges::count_if(entries, is_designed) > 1) std::erase_if(entries, std::not_fn(is_designed));
   std::string list;
-  for (const std::size_t entry : entries.first(std::min(entries.size(), kMostListed))) {
+  for (const std::size_t entry : std::span(entries).first(std::min(entries.size(), kMostListed))) {
     list += fmt::format("\n  node = {}  # id {}", toml_name_of(catalog, entry),
                         catalog.entries()[entry].id);
   }
@@ -86,8 +88,7 @@ Target& Scope::target_for(const scene::Selector& selector, std::vector<std::size
 
 Result<> Scope::claim(Target& target, const std::string& aspect, const std::string& origin) {
   const auto [claim, is_new] = target.claims_.emplace(aspect, origin);
-  const bool can_share = aspect == "visible" || aspect == "static" || aspect == "hidden";
-  if (is_new || can_share) return {};
+  if (is_new || aspect == "visible") return {};
   return fail("the {} of {} is bound already, at {}", aspect, scene::describe(target.selector_),
               claim->second);
 }

@@ -1,6 +1,7 @@
 #include "app/logic/rules.h"
 
 #include <algorithm>
+#include <set>
 
 #include "app/bind/parts.h"
 #include "app/logic/keys.h"
@@ -21,10 +22,12 @@ std::string name_of(const Action& action) {
 }
 
 void Rules::compile(Watchers& watchers, Problems& problems) {
+  std::set<std::string_view> conditions;
   for (const RuleSpec& spec : app_.rules) {
     Rule& rule = rules_.emplace_back(Rule{&spec});
     for (const std::string& key : spec.keys) problems.take(spec.origin, key_code(key));
-    if (spec.when) watch_condition(rules_.size() - 1, watchers);
+    if (spec.when && conditions.insert(spec.when->text).second)
+      watch_condition(*spec.when, watchers);
     if (spec.only_if) {
       rule.only_if = &watchers.read(nullptr, *spec.only_if, {signals::ValueType::Boolean});
     }
@@ -51,20 +54,18 @@ const Reading* Rules::compile_set(const Named<Formula>& set, Watchers& watchers,
   return &watchers.read(nullptr, set.value, {.unit = spec.unit});
 }
 
-void Rules::watch_condition(std::size_t index, Watchers& watchers) {
-  const Formula& when = *app_.rules[index].when;
+void Rules::watch_condition(const Formula& when, Watchers& watchers) {
   Watcher& watcher = watchers.add();
   const Reading& condition = watchers.read(&watcher, when, {signals::ValueType::Boolean});
-  on_change(watcher, [this, index, &when, &condition, held = false]() mutable {
+  on_change(watcher, [this, &when, &condition, held = false]() mutable {
     if (!condition.value.has_data) return;  // A gap in the data is no new press.
     if (!std::exchange(held, condition.value.is_true()) && held) {
-      actions_.emplace_back(RuleMet{index, when.text});
+      actions_.emplace_back(RuleMet{when.text});
     }
   });
 }
 
-bool Rules::answers(std::size_t index, const Action& action) const {
-  const RuleSpec& spec = *rules_[index].spec;
+bool Rules::answers(const RuleSpec& spec, const Action& action) {
   if (const auto* pressed = std::get_if<KeyPressed>(&action)) {
     return std::ranges::any_of(
         spec.keys, [&](const std::string& key) { return plain_key_name(key) == pressed->key; });
@@ -73,7 +74,7 @@ bool Rules::answers(std::size_t index, const Action& action) const {
     return !spec.action.empty() && own->name == spec.action;
   }
   const auto* met = std::get_if<RuleMet>(&action);
-  return met && met->rule == index;
+  return met && spec.when && met->expression == spec.when->text;
 }
 
 void Rules::apply(const Rule& rule, Cluster& cluster, Effects& effects) {
@@ -100,9 +101,8 @@ Effects Rules::reduce(const Action& action, Cluster& cluster) {
     const std::string& chime = app_.alerts.at(shown->alert).chime;
     if (!chime.empty()) effects.emplace_back(Chime{chime});
   }
-  for (std::size_t index = 0; index < rules_.size(); ++index) {
-    const Rule& rule = rules_[index];
-    if (answers(index, action) && (!rule.only_if || rule.only_if->value.is_true())) {
+  for (const Rule& rule : rules_) {
+    if (answers(*rule.spec, action) && (!rule.only_if || rule.only_if->value.is_true())) {
       apply(rule, cluster, effects);
     }
   }

@@ -28,8 +28,8 @@ class Rules {
   };
 
   const Reading* compile_set(const Named<Formula>& set, Watchers& watchers, Problems& problems);
-  void watch_condition(std::size_t index, Watchers& watchers);
-  bool answers(std::size_t index, const Action& action) const;
+  void watch_condition(const Formula& when, Watchers& watchers);
+  static bool answers(const RuleSpec& spec, const Action& action);
   void apply(const Rule& rule, Cluster& cluster, Effects& effects);
 
   const AppSpec& app_;

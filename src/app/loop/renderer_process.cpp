@@ -29,7 +29,7 @@ Result<> run_renderer(const AppSpec& app, const Definition& definition,
                       const signals::SignalTable& table, const RendererSettings& settings,
                       const guard::LinkToSupervisor& link, int stop_fd) {
   SL_TRY_ASSIGN(auto engine, Engine::load(app, definition, table));
-  if (const std::size_t count = engine->findings().unbound.size(); count > 0) {
+  if (const std::size_t count = engine->findings().unbound_count; count > 0) {
     log_warning("{}: {} unbound placeholder{} no data; `steadylight check` lists them", app.path,
                 count, count == 1 ? " shows" : "s show");
   }

@@ -65,6 +65,7 @@ void describe(TomlSection& section, DesignSpec& design) {
   section.read("collection", design.collection);
   section.read("static", design.static_nodes);
   section.read("hidden", design.hidden_nodes);
+  section.read("placeholders", design.placeholder_nodes);
 }
 
 void describe(TomlSection& section, ValueSpec& value) {

@@ -26,6 +26,8 @@ struct DesignSpec {
   std::optional<ChoiceSpec> collection;
   std::vector<NodeName> static_nodes;
   std::vector<NodeName> hidden_nodes;
+  /// Placeholders that their names do not mark.
+  std::vector<NodeName> placeholder_nodes;
 };
 
 /// A signal that the app itself sets.

@@ -72,6 +72,18 @@ std::string design_section(const scene::Catalog& catalog, const std::string& fil
              hidden);
 }
 
+std::string list_of_suspects(const scene::Catalog& catalog) {
+  const auto suspects = suspect_nodes(catalog);
+  std::string lines;
+  for (std::size_t index = 0; index < suspects.size(); ++index) {
+    if (suspects[index]) lines += fmt::format("  {},\n", toml_name_of(catalog, index));
+  }
+  if (lines.empty()) return "";
+  return "# These look live, although their names do not say so. Take out those that are not.\n"
+         "placeholders = [\n" +
+         lines + "]\n";
+}
+
 std::string variant_lines(const scene::CatalogEntry& entry) {
   const auto& [property, values] = *entry.variant_properties.begin();
   std::string map;
@@ -84,7 +96,10 @@ std::string variant_lines(const scene::CatalogEntry& entry) {
 
 std::string binding_for(const scene::Catalog& catalog, std::size_t index, PlaceholderKind kind) {
   const scene::CatalogEntry& entry = catalog.entries()[index];
-  const std::string head = fmt::format("\n# [[bind]]\n# node = {}\n", toml_name_of(catalog, index));
+  const std::string name = toml_name_of(catalog, index);
+  const std::string head =
+      fmt::format("\n# [[bind]]\n# node = {}{}\n", name,
+                  name == toml_string(entry.id) ? "  # " + toml_string(entry.name) : "");
   switch (kind) {
     case PlaceholderKind::Telltale:
       return head + "# visible = \"SIGNAL\"\n# telltale = \"warning\"  # or \"indicator\"\n";
@@ -101,20 +116,17 @@ std::string binding_for(const scene::Catalog& catalog, std::size_t index, Placeh
 
 std::string binding_sections(const scene::Catalog& catalog) {
   const auto suspects = suspect_nodes(catalog);
-  std::string placeholders;
-  std::string others;
+  std::string bindings;
   std::set<std::string> seen;
   for (std::size_t index = 0; index < suspects.size(); ++index) {
-    const auto kind = placeholder_kind(catalog.entries()[index]);
-    if ((!kind && !suspects[index]) || !seen.insert(toml_name_of(catalog, index)).second) continue;
-    (kind ? placeholders : others) += binding_for(catalog, index, kind ? *kind : *suspects[index]);
+    const auto kind =
+        suspects[index] ? suspects[index] : placeholder_kind(catalog.entries()[index]);
+    if (kind && seen.insert(toml_name_of(catalog, index)).second)
+      bindings += binding_for(catalog, index, *kind);
   }
-  const auto section = [](std::string_view heading, const std::string& bindings) {
-    return bindings.empty() ? "" : fmt::format("\n# ---- {}\n{}", heading, bindings);
-  };
-  return section("Placeholders. Until they are bound, texts show dashes and lamps stay dark.",
-                 placeholders) +
-         section("These look live, but show as designed until they are bound or hidden.", others);
+  if (bindings.empty()) return "";
+  return "\n# Until a placeholder is bound, a text shows dashes and a lamp stays dark.\n" +
+         bindings;
 }
 
 }  // namespace
@@ -130,8 +142,8 @@ Result<std::string> starter_toml(const StarterRequest& request) {
       request.design.starts_with('/')
           ? request.design
           : std::filesystem::proximate(request.design, folder, ignored).string();
-  return design_section(catalog, file, root) + std::string(kSourceSection) +
-         binding_sections(catalog);
+  return design_section(catalog, file, root) + list_of_suspects(catalog) +
+         std::string(kSourceSection) + binding_sections(catalog);
 }
 
 }  // namespace steadylight::app
