@@ -7,7 +7,7 @@ import struct
 import wave
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Iterator
+from typing import Iterator, Sequence
 
 HERE = Path(__file__).parent
 SECONDS = 90
@@ -28,10 +28,11 @@ BUTTONS = [(9, DOWN), (10, OK), (11.5, DOWN), (13, OK), (17, OK), (18, OK), (36,
 AIR_TEMPERATURE = [(0, 9), (31, 3), (38, 1.5), (46, 5), (90, 11)]
 LIGHT = [(0, 8), (40, 30), (46, 75), (57, 80), (58, 5), (71, 5), (72, 85), (90, 90)]
 # When each switch is on.
-SWITCHES = {"Ignition": [(0, 89.5)], "TurnLeft": [(2.4, 6), (11, 14), (61, 64)],
-            "TurnRight": [(19, 22), (75, 80)], "LowBeam": [(0.5, 46), (57, 73)],
-            "HighBeam": [(15, 27)], "FogLight": [(30, 42)], "ParkBrake": [(0, 2.2), (87.5, 90)],
-            "Belted": [(4, 88.5)], "DoorOpen": [(82, 88)], "Cruise": [(21, 27), (55, 60)]}
+SWITCHES: dict[str, list[tuple[float, float]]] = {
+    "Ignition": [(0, 89.5)], "TurnLeft": [(2.4, 6), (11, 14), (61, 64)],
+    "TurnRight": [(19, 22), (75, 80)], "LowBeam": [(0.5, 46), (57, 73)],
+    "HighBeam": [(15, 27)], "FogLight": [(30, 42)], "ParkBrake": [(0, 2.2), (87.5, 90)],
+    "Belted": [(4, 88.5)], "DoorOpen": [(82, 88)], "Cruise": [(21, 27), (55, 60)]}
 
 
 @dataclass
@@ -59,11 +60,11 @@ def read_messages(dbc: str) -> list[Message]:
     return messages
 
 
-def latest(steps: list[tuple[float, int]], time: float) -> int:
+def latest(steps: Sequence[tuple[float, int]], time: float) -> int:
     return [value for start, value in steps if start <= time][-1]
 
 
-def ramp(points: list[tuple[int, float]], time: float) -> float:
+def ramp(points: Sequence[tuple[int, float]], time: float) -> float:
     (start, first), (end, last) = next(
         pair for pair in zip(points, points[1:]) if time <= pair[1][0])
     return first + (last - first) * (time - start) / (end - start)
