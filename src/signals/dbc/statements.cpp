@@ -65,7 +65,7 @@ bool ends_with_quote_and_semicolon(std::string_view line) {
 }
 
 std::string_view joined(std::string_view first, std::string_view last) {
-  return {first.data(), last.data() + last.size()};
+  return {first.begin(), last.end()};
 }
 
 }  // namespace

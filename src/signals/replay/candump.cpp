@@ -28,9 +28,10 @@ bool take_byte(std::string_view& text, Frame& frame) {
 
 Result<> read_id(std::string_view digits, LogLine& line) {
   std::uint32_t id = 0;
-  const char* end = digits.data() + digits.size();
-  if (digits.empty() || digits.size() > 8 ||
-      std::from_chars(digits.data(), end, id, 16).ptr != end || id > (kErrorFlag | kExtendedIdMask))
+  const char* first = digits.data();
+  const char* end = first + digits.size();
+  if (digits.empty() || digits.size() > 8 || std::from_chars(first, end, id, 16).ptr != end ||
+      id > (kErrorFlag | kExtendedIdMask))
     return fail("{} is not a CAN id in hex", excerpt(digits));
   line.has_data = (id & kErrorFlag) == 0;
   line.frame.id = digits.size() > 4 || id > kStandardIdMask ? id | kExtendedFlag : id;
