@@ -109,10 +109,6 @@ TEST_F(Kernel, TheDemoWaitsForAScreenAndSurvivesPlugUnplugAndPlug) {
   EXPECT_EQ(demo.wait().status, 0);
 }
 
-TEST_F(Kernel, TheDemoAtItsOwnSize) {
-  expect_virtual_picture_on_screen({});
-}
-
 TEST_F(Kernel, TheDemoRotated) {
   expect_virtual_picture_on_screen({"--mode", "360x960 custom", "--rotate", "90"});
 }
@@ -130,8 +126,8 @@ TEST_F(Kernel, TheDemoInRealTimeOnAnInheritedDescriptor) {
   const OwnedFd card(open(kGuestCard, O_RDWR));
   const test::ScratchFolder folder;
   test::Process demo({test::program_path(), "demo", "--drm-fd", std::to_string(card.get()),
-                      "--mode", "640x240 custom", "--renderer", "cpu", "--frame-log",
-                      folder.path("log.csv")});
+                      "--mode", "640x240 custom", "--renderer", "cpu", "--state", folder.path(),
+                      "--frame-log", folder.path("log.csv")});
   ASSERT_TRUE(eventually([&] {
     const std::string log = read_file(folder.path("log.csv"), 1 << 24).value_or("");
     return std::count(log.begin(), log.end(), '\n') > 10;

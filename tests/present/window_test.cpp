@@ -1,4 +1,4 @@
-// The real program on desktops of the test's own: Xvfb, and Weston with no screen.
+// The real program on desktops of the test's own: Xvfb and Weston.
 
 #include <unistd.h>
 
@@ -102,29 +102,23 @@ TEST(Window, OnX11KeysReachTheProgram) {
   EXPECT_LT(monotonic_now() - began, std::chrono::seconds(99)) << "the key did not end it";
 }
 
+// Weston's headless back end has no input seat, which SDL 2.26 needs, so it runs inside Xvfb.
 TEST(Window, OnWaylandItDrawsTheRealPixelsOfAHiDpiScreen) {
+  const XServer server;
+  test::Process(server.client({"xdotool", "mousemove", "799", "299"})).wait();
   const test::ScratchFolder folder;
-  const Words desktop = {"env",
-                         "-u",
-                         "DISPLAY",
-                         "-C",
-                         folder.path(),
-                         "WAYLAND_DISPLAY=test",
-                         "XDG_RUNTIME_DIR=" + folder.path()};
-  const test::Process weston(desktop + Words{"weston", "--no-config", "--debug", "--socket=test",
-                                             "--backend=headless-backend.so", "--use-pixman",
-                                             "--shell=kiosk-shell.so", "--width=400",
-                                             "--height=150", "--scale=2", "--idle-time=0"});
+  const std::string sockets = "XDG_RUNTIME_DIR=" + folder.path();
+  const test::Process weston(
+      server.client({sockets, "weston", "--no-config", "--socket=test", "--backend=x11-backend.so",
+                     "--use-pixman", "--shell=kiosk-shell.so", "--width=400", "--height=140",
+                     "--scale=2", "--idle-time=0"}));
   ASSERT_TRUE(eventually([&] { return access(folder.path("test").c_str(), F_OK) == 0; }))
       << weston.errors();
-  const test::Process demo(desktop + held_demo("window", {}));
+  const test::Process demo(Words{"env", "-u", "DISPLAY", "WAYLAND_DISPLAY=test", sockets} +
+                           held_demo("window", {}));
   ASSERT_TRUE(logs(demo, "holding"));
-  const Pixmap expected = virtual_picture({"--mode", "800x300"});
-  EXPECT_TRUE(eventually([&] {
-    test::Process(desktop + Words{"weston-screenshooter"}).wait();
-    const auto shots = matching_paths(folder.path("*.png"));
-    return !shots.empty() && must(assets::read_image(shots.back())) == expected;
-  }));
+  const Pixmap expected = virtual_picture({"--mode", "800x280"});
+  EXPECT_TRUE(eventually([&] { return server.picture({0, 0, 800, 280}) == expected; }));
 }
 
 TEST(Window, WithNoDesktopItSaysSo) {

@@ -73,7 +73,14 @@ class WindowScreen final : public Screen {
       SL_TRY_ASSIGN(const Received packet,
                     receive_packet(socket(), std::as_writable_bytes(std::span(&news, 1))));
       if (packet.state == Transfer::WouldBlock) return {};
-      if (packet.state == Transfer::Closed) return fail("the window's connection was lost");
+      if (packet.state == Transfer::Closed) {
+        return fail(
+            "{}", opened_
+                      ? "the window's connection was lost"
+                      : "SDL crashed before it opened a window, as version 2.26 does on a Wayland "
+                        "compositor with no input seat; give the compositor one, or use X11");
+      }
+      opened_ = true;
       SL_TRY(handle(news));
     }
   }
@@ -120,6 +127,7 @@ class WindowScreen final : public Screen {
   std::unique_ptr<buffers::Heap> heap_ = buffers::make_memfd_heap();
   OwnedFd socket_;
   pid_t viewer_ = 0;
+  bool opened_ = false;
 };
 
 class WindowOutput final : public EventLoop {
