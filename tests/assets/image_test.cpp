@@ -260,7 +260,7 @@ TEST(ImageCache, DropsTheLeastRecentlyUsedButNeverOneInUse) {
 
 TEST(ImageCache, FindsAnImageRefInAFolderAndNowhereElse) {
   const test::ScratchFolder folder;
-  const std::string path = folder.write("4f2a.JPG", encode_png(noise(2, 2, true).view()));
+  folder.write("4f2a.JPG", encode_png(noise(2, 2, true).view()));
   EXPECT_EQ(ImageCache().from_file(find_image_file(folder.path(), "4f2a").value()).value()->width,
             2);
   EXPECT_THAT(find_image_file(folder.path(), "9c").error().message, HasSubstr("add 9c.png"));

@@ -108,6 +108,7 @@ char32_t next_character(std::u16string_view text, std::size_t& index) {
 void append_utf8(std::string_view utf8, std::size_t& index, std::size_t end, std::u16string& text) {
   while (index < end) {
     UChar32 character = 0;
+    // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): inside ICU's macro
     U8_NEXT_OR_FFFD(utf8, index, utf8.size(), character);
     if (character == '\r' && utf8.substr(index).starts_with('\n')) continue;
     if ((character >= '\n' && character <= '\r') || character == 0x85 || character == 0x2029) {

@@ -171,9 +171,10 @@ std::string differences(const Sample& sample, std::istream& numbers) {
 
 void compare_random_trees(unsigned count, int most_nodes) {
   const unsigned first_seed = GTEST_FLAG_GET(random_seed) * count;
-  std::vector<Sample> samples;
-  for (unsigned i = 0; i < count; ++i)
-    samples.push_back(comparable(RandomLayouts(first_seed + i).sample(most_nodes)));
+  std::vector<Sample> samples(count);
+  for (unsigned i = 0; i < count; ++i) {
+    samples[i] = comparable(RandomLayouts(first_seed + i).sample(most_nodes));
+  }
   std::istringstream numbers = run_chromium(page_of(samples));
   for (unsigned i = 0; i < count; ++i) {
     const std::string found = differences(samples[i], numbers);
