@@ -25,8 +25,12 @@ void Server::serve(std::span<const pollfd> fds, Instant now) {
   feed_.flush(now);
   for (std::size_t i = 0; i < clients_.size(); ++i)
     if (fds[i].revents != 0) send_answers(clients_[i]);
-  std::erase_if(clients_,
-                [](Client& client) { return client.has_ended && client.session.unsent().empty(); });
+  std::erase_if(clients_, [](Client& client) {
+    const bool is_done = client.has_ended && client.session.unsent().empty();
+    // Closing is not enough: a process that was forked meanwhile holds the socket too.
+    if (is_done) shutdown(client.socket.get(), SHUT_RDWR);
+    return is_done;
+  });
   if (fds.back().revents != 0) admit();
 }
 
