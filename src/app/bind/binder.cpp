@@ -27,6 +27,10 @@ Result<std::vector<std::string>> values_of_property(const design::Document& docu
               nearest_name_hint(property, keys_of(properties)));
 }
 
+void add_new(std::vector<scene::Selector>& nodes, const scene::Selector& node) {
+  if (std::ranges::find(nodes, node) == nodes.end()) nodes.push_back(node);
+}
+
 bool is_vital(const BindingSpec& binding) {
   return binding.role || binding.telltale ||
          (binding.text && binding.signal && binding.signal->text == "Vehicle.Speed");
@@ -84,6 +88,9 @@ void Binder::claim(Scope& scope, Target& target, const std::string& aspect,
   if (const auto claimed = scope.claim(target, aspect, origin); !claimed) {
     problems_.add(origin, "{}", claimed.error().message);
   }
+  if (&scope == &scopes_.front() && is_telltale_name(target.first_entry().name)) {
+    add_new(vital_nodes_, target.selector());
+  }
   const auto any_entry = [&](auto test) {
     return std::ranges::any_of(target.entries(), [&](std::size_t index) {
       return test(scope.catalog().entries()[index]);
@@ -126,7 +133,7 @@ void Binder::bind(const BindingSpec& binding, Scope& scope) {
   for (const VariantSpec& variant : binding.variants) bind_variant(part, variant);
   for (const auto& [property, formula] : binding.numbers) bind_number(part, *property, formula);
   for (const auto& [property, choice] : binding.colors) bind_color(part, *property, choice);
-  if (is_vital(binding) && &scope == &scopes_.front()) vital_nodes_.push_back(binding.node.path);
+  if (is_vital(binding) && &scope == &scopes_.front()) add_new(vital_nodes_, binding.node.path);
 }
 
 std::optional<BoundComponent> Binder::bind(const ComponentSpec& component, const Scope& outer,

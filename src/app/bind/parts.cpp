@@ -196,7 +196,7 @@ void bind_list(const Part& part) {
     for (BoundComponent& item : items) {
       if (item.wanted()) shown.push_back(&item);
     }
-    std::ranges::stable_sort(shown, {}, &BoundComponent::order);
+    std::ranges::sort(shown, {}, [](const auto* item) { return std::pair(item->order(), item); });
     auto& children = target.change().children.emplace();
     for (BoundComponent* item : shown) children.push_back(item->current());
   });

@@ -12,6 +12,10 @@ namespace {
 
 using signals::Value;
 
+bool is_held_as_text(const ValueSpec& spec) {
+  return spec.initial_text || !spec.options.empty();
+}
+
 double within_limits(const ValueSpec& spec, double number) {
   if (spec.most && number > *spec.most) return spec.wrap ? *spec.least : *spec.most;
   if (spec.least && number < *spec.least) return spec.wrap ? *spec.most : *spec.least;
@@ -54,6 +58,10 @@ void Values::start(const HeldValues& held, Instant now) {
     const auto found = std::ranges::find(held, name, &Named<HeldValue>::name);
     if (found == held.end()) continue;
     const auto* text = std::get_if<std::string>(&found->value);
+    if ((text != nullptr) != is_held_as_text(spec)) {
+      log_warning("'{}' has changed its type; it starts with its initial value", name);
+      continue;
+    }
     const auto kept =
         set(name, text ? Value::of_text(*text) : Value::of(std::get<double>(found->value)), now);
     if (!kept) log_warning("{}; it starts with its initial value", kept.error().message);
@@ -120,8 +128,8 @@ HeldValues held_values(std::span<const Named<ValueSpec>> specs, const signals::C
     const auto id = catalogue.find(name);
     const Value value = id ? table[index_of(*id)] : Value{};
     if (!value.has_data || (only_stored && !spec.stored)) continue;
-    const bool is_text = spec.initial_text || !spec.options.empty();
-    held.push_back({name, is_text ? HeldValue(std::string(value.text)) : HeldValue(value.number)});
+    held.push_back({name, is_held_as_text(spec) ? HeldValue(std::string(value.text))
+                                                : HeldValue(value.number)});
   }
   return held;
 }

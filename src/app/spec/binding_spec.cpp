@@ -146,9 +146,9 @@ void read_components(TomlSection& section, BindingSpec& binding) {
 }
 
 bool sets_anything(const BindingSpec& binding) {
-  return binding.text || binding.meter || !binding.variants.empty() || binding.visible ||
-         binding.telltale || binding.image || !binding.numbers.empty() || !binding.colors.empty() ||
-         binding.list || !binding.replace.empty();
+  return binding.role || binding.text || binding.meter || !binding.variants.empty() ||
+         binding.visible || binding.telltale || binding.image || !binding.numbers.empty() ||
+         !binding.colors.empty() || binding.list || !binding.replace.empty();
 }
 
 }  // namespace

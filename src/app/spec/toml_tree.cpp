@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/json_text.h"
+
 namespace steadylight::app {
 namespace {
 
@@ -70,17 +72,7 @@ Result<TomlValue> parse_toml(std::string_view text, const std::string& path) {
 }
 
 std::string toml_string(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char character : text) {
-    const auto byte = static_cast<unsigned char>(character);
-    if (byte < 0x20 || byte == 0x7f) {
-      quoted += fmt::format("\\u{:04x}", byte);
-      continue;
-    }
-    if (character == '"' || character == '\\') quoted += '\\';
-    quoted += character;
-  }
-  return quoted + '"';
+  return json_string(text);  // TOML has all the escapes that it writes.
 }
 
 }  // namespace steadylight::app
