@@ -286,7 +286,7 @@ struct LiveGauge {
   }
 
   Rig rig;
-  LivePacer pacer{1ms};
+  LivePacer pacer{1ms, 2500us};
   LivePlan plan;
 };
 
@@ -300,7 +300,7 @@ TEST(LivePacer, P33_InputsAreReadAsLateAsTheWorstRecentCostAllows) {
     EXPECT_EQ(gauge.rig.color(), (report.time - 4ms).time_since_epoch() / 1us);
   }
   for (int i = 0; i < 121; ++i) gauge.frame(1ms);
-  EXPECT_EQ(gauge.plan.shown - gauge.plan.start, 2ms) << "the slow frames are forgotten";
+  EXPECT_EQ(gauge.plan.shown - gauge.plan.start, 2500us) << "the slow frames are forgotten";
 }
 
 TEST(LivePacer, P33_AfterAGlitchItAimsAtTheNextRefreshAndOwesNothing) {

@@ -22,8 +22,11 @@ struct LivePlan {
 /// can live in the process that draws.
 class LivePacer {
  public:
-  /// `margin` is kept free before the refresh, beyond the worst recent cost.
-  explicit LivePacer(Duration margin = std::chrono::microseconds(1500)) : margin_(margin) {}
+  /// A frame starts the worst recent cost plus `margin` before its refresh, and at least
+  /// `least_lead` before it. That leaves room for a dear frame after many cheap ones.
+  explicit LivePacer(Duration margin = std::chrono::milliseconds(1),
+                     Duration least_lead = std::chrono::microseconds(2500))
+      : margin_(margin), least_lead_(least_lead) {}
 
   /// Call when a frame is needed and none is in flight. Changes nothing, so a plan may be let go.
   LivePlan plan(const RefreshClock& clock, Instant now) const;
@@ -35,6 +38,7 @@ class LivePacer {
 
  private:
   Duration margin_;
+  Duration least_lead_;
   std::array<Duration, 120> costs_{};
   std::size_t frames_ = 0;
   Duration worst_cost_{};

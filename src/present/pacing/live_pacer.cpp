@@ -9,7 +9,7 @@ LivePlan LivePacer::plan(const RefreshClock& clock, Instant now) const {
     const std::int64_t target = clock.first_after(now + margin_);
     return {target, now, clock.time_of(target)};
   }
-  const Duration lead = worst_cost_ + margin_;
+  const Duration lead = std::max(worst_cost_ + margin_, least_lead_);
   // One slow frame makes the next ones start early, but must not make them give up a refresh.
   const Duration needed = std::max(std::min(lead, clock.period() / 2), usual_cost_ + margin_);
   const std::int64_t target =
