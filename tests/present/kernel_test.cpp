@@ -70,7 +70,7 @@ void set_plug(const char* state) {
 
 bool crtc_is_on(int card) {
   const DrmResources resources(drmModeGetResources(card));
-  return DrmObject(card, resources->crtcs[0]).value_of("ACTIVE") != 0;
+  return DrmCrtc(drmModeGetCrtc(card, resources->crtcs[0]))->mode_valid != 0;
 }
 
 class Kernel : public testing::Test {
