@@ -244,7 +244,7 @@ Result<std::string_view> Document::image(const std::string& key) const {
   const auto found = contents().images.find(key);
   if (found == contents().images.end()) return std::string_view();
   const std::lock_guard lock(state_->mutex);
-  const Result<std::string_view> bytes = found->second();
+  Result<std::string_view> bytes = found->second();
   if (!bytes) return fail("{}: image '{}': {}", path(), key, bytes.error().message);
   return bytes;
 }

@@ -16,10 +16,10 @@ const typename Map::mapped_type* entry_of(const Map& map, const std::string& key
   return found == map.end() ? nullptr : &found->second;
 }
 
-const Variable& themed(const Variables& all, const Variable& variable, const std::string& theme) {
-  if (theme.empty() || variable.collection == theme) return variable;
+const Variable* themed(const Variables& all, const Variable* variable, const std::string& theme) {
+  if (theme.empty() || variable->collection == theme) return variable;
   for (const auto& [id, other] : all.variables) {
-    if (other.collection == theme && other.name == variable.name) return other;
+    if (other.collection == theme && other.name == variable->name) return &other;
   }
   return variable;
 }
@@ -115,7 +115,7 @@ const VariableValue* Variables::find(const std::string& id, const Modes& modes,
                                      const std::string& theme) const {
   const Variable* variable = entry_of(variables, id);
   for (int step = 0; variable && step < kMaxAliasSteps; ++step) {
-    const VariableValue* value = value_in(*this, themed(*this, *variable, theme), modes);
+    const VariableValue* value = value_in(*this, *themed(*this, variable, theme), modes);
     const Alias* alias = std::get_if<Alias>(value);
     if (!alias) return value;
     variable = entry_of(variables, alias->variable);

@@ -153,8 +153,9 @@ TEST_F(Fig, RefusesBombs) {
   }
   EXPECT_TRUE(
       fails_with(value_of(try_open(with_root(doubling))).view("2:0"), "over 200000 layers"));
-  EXPECT_TRUE(fails_with(try_open(zip_archive({{"canvas.fig", std::string(40 << 20, 0)}})),
-                         "unpacks to over"));
+  std::string zeros;
+  zeros.resize(40 << 20);
+  EXPECT_TRUE(fails_with(try_open(zip_archive({{"canvas.fig", zeros}})), "unpacks to over"));
 }
 
 TEST_F(Fig, RefusesCutDamagedAndForeignArchives) {

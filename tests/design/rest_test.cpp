@@ -19,8 +19,9 @@ TEST_F(Rest, AnyFrameOfEitherFormIsARoot) {
   const std::string tree = R"({"id": "1:1", "name": "outer", "type": "FRAME", "children": [
       {"id": "1:2", "name": "inner", "type": "FRAME", "visible": false},
       {"id": "1:3", "name": "outer", "type": "FRAME"}, {"id": "1:4", "type": "VECTOR"}]})";
-  for (const std::string& file : {rest_file(tree), "\xEF\xBB\xBF\r\n" + rest_file(tree),
-                                  R"({"nodes": {"1:1": {"document": )" + tree + "}}}"}) {
+  const std::string nodes_form = R"({"nodes": {"1:1": {"document": )" + tree + "}}}";
+  for (const std::string& file :
+       {rest_file(tree), "\xEF\xBB\xBF\r\n" + rest_file(tree), nodes_form}) {
     EXPECT_EQ(open_view(file, "outer").id, "1:1");
     EXPECT_TRUE(value_of(document->view("inner"))->visible.value);
     EXPECT_EQ(value_of(document->view("1:4"))->geometry.kind, ShapeKind::Vector);

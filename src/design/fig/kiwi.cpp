@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
 #include "design/reading.h"
 
@@ -66,7 +65,7 @@ class Cursor {
   float real() {
     if (rest_.starts_with('\0')) return byte();
     std::uint32_t bits = 0;
-    std::memcpy(&bits, take(sizeof(bits)).data(), sizeof(bits));
+    take(sizeof(bits)).copy(reinterpret_cast<char*>(&bits), sizeof(bits));
     return std::bit_cast<float>(std::rotl(bits, 23));
   }
 

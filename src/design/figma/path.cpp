@@ -1,7 +1,6 @@
 #include <array>
 #include <cctype>
 #include <charconv>
-#include <cstring>
 
 #include "design/figma/layer.h"
 #include "design/reading.h"
@@ -84,7 +83,7 @@ Path read_path_blob(std::string_view blob) {
   const auto point = [&blob] {
     std::array<float, 2> pair{};
     if (blob.size() < sizeof(pair)) reject("a path is cut short");
-    std::memcpy(pair.data(), blob.data(), sizeof(pair));
+    blob.copy(reinterpret_cast<char*>(pair.data()), sizeof(pair));
     blob.remove_prefix(sizeof(pair));
     return Point{tame(pair[0]), tame(pair[1])};
   };
