@@ -27,7 +27,7 @@ class CatalogWalk {
   CatalogWalk(const design::Document& document, std::vector<CatalogEntry>& entries)
       : document_(document), entries_(entries) {
     for (const design::View& view : document.contents().views) {
-      if (!view.set_name.empty()) variant_names_[view.set_name].insert(view.name);
+      if (!view.set_name.empty()) sets_[view.set_name].push_back(&view);
     }
   }
 
@@ -76,21 +76,21 @@ class CatalogWalk {
     if (!node.component) return variants;
     const bool is_first = listed_sets_.insert(node.component->set_name).second;
     if (!is_first && entries_.size() > kEntriesWithAllVariants) return variants;
-    for (const std::string& name : variant_names_[node.component->set_name]) {
-      SL_TRY_ASSIGN(const design::Node* variant,
-                    document_.with_variant(node, design::parse_variant_name(name)));
+    for (const design::View* view : sets_[node.component->set_name]) {
       const bool holds_itself = std::find(open_components_.begin(), open_components_.end(),
-                                          variant->component->id) != open_components_.end();
-      if (!holds_itself && std::find(variants.begin(), variants.end(), variant) == variants.end()) {
+                                          view->id) != open_components_.end();
+      if (holds_itself) continue;
+      SL_TRY_ASSIGN(const design::Node* variant,
+                    document_.with_variant(node, design::parse_variant_name(view->name)));
+      if (std::find(variants.begin(), variants.end(), variant) == variants.end())
         variants.push_back(variant);
-      }
     }
     return variants;
   }
 
   const design::Document& document_;
   std::vector<CatalogEntry>& entries_;
-  ByName<std::set<std::string>> variant_names_;
+  ByName<std::vector<const design::View*>> sets_;
   std::set<std::string> listed_sets_;
   std::vector<std::string_view> open_components_;
 };

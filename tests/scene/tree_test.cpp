@@ -98,9 +98,21 @@ TEST(Variants, AHandleCoversNodesOfOtherVariants) {
 TEST(Variants, OneThatWouldHoldItselfIsAnError) {
   const Node nested =
       variant("Gear", "gear=D", box("", kTen, {}, {instance("inner", gear("P", kRed))}));
-  Screen screen({root({instance("outer", gear("P", kRed))}), gear("P", kRed), nested});
+  const Resources resources =
+      resources_of({root({instance("outer", gear("P", kRed))}), gear("P", kRed), nested});
+  Screen screen(resources);
   screen.scene.set_variant("gear", "D");
   EXPECT_THAT(screen.problems(), HasSubstr("itself"));
+  EXPECT_TRUE(Catalog::of(resources, "root"));
+}
+
+TEST(Variants, AComponentRecoversFromAValueThatItsSetLacks) {
+  Screen screen(two_gears());
+  screen.scene.set_replacement(screen["left"], Component{.name = "Gear"});
+  screen.scene.set_variant("gear", "X");
+  EXPECT_THAT(screen.problems(), HasSubstr("no variant 'gear=X'"));
+  screen.scene.set_variant("gear", "D");
+  EXPECT_EQ(screen.at(5, 5), kGreenPixel);
 }
 
 TEST(Replacement, FillsTheBoxOfAHuggingNode) {

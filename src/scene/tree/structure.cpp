@@ -18,6 +18,14 @@ const design::Node& or_report(LiveTree& tree, const LiveNode& node,
   return instead;
 }
 
+/// A set that lacks the wanted variant shows its first, and so still follows later changes.
+const design::Node& find_component(LiveTree& tree, const LiveNode& node) {
+  const std::string& name = node.embedding->component;
+  const auto found = tree.document().view(name, node.scope->variants());
+  if (found) return **found;
+  return or_report(tree, node, found, *tree.document().view(name).value_or(&blank_node()));
+}
+
 /// An inner scope wins over an outer one, and within one a longer selector over a shorter.
 void find_rules(LiveNode& node) {
   node.rules.clear();
@@ -78,10 +86,7 @@ Cause designed_cause(const design::Node& from, const design::Node& to) {
 
 void update_shape_of_tree(LiveTree& tree, LiveNode& node, Stale level) {
   const std::optional<Cause> inherited = std::exchange(node.cause, std::nullopt);
-  if (node.embedding) {
-    const auto found = tree.document().view(node.embedding->component, node.scope->variants());
-    node.origin = &or_report(tree, node, found, blank_node());
-  }
+  if (node.embedding) node.origin = &find_component(tree, node);
   LiveTree::unwatch_all(node);
   find_rules(node);
   const design::Node& source = choose_variant(tree, node);
