@@ -137,12 +137,20 @@ Result<Catalog> Catalog::of(const Resources& resources, std::string_view root) {
   Catalog catalog;
   catalog.resources_ = resources;
   SL_TRY(CatalogWalk(*resources.document, catalog.entries_).add(*node, {}, 1));
+  for (std::size_t index = 0; index < catalog.entries_.size(); ++index) {
+    for (const std::string_view name : names_of(*catalog.entries_[index].node)) {
+      std::vector<std::size_t>& called = catalog.by_name_[std::string(name)];
+      if (called.empty() || called.back() != index) called.push_back(index);
+    }
+  }
   return catalog;
 }
 
 std::vector<std::size_t> Catalog::find(const Selector& selector) const {
   std::vector<std::size_t> found;
-  for (std::size_t index = 0; index < entries_.size(); ++index) {
+  const auto called = selector.empty() ? by_name_.end() : by_name_.find(selector.back());
+  if (called == by_name_.end()) return found;
+  for (const std::size_t index : called->second) {
     const CatalogEntry* above = &entries_[index];
     const auto next_ancestor = [&]() -> const design::Node* {
       if (!above->parent) return nullptr;

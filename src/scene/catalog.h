@@ -66,6 +66,8 @@ class Catalog {
  private:
   Resources resources_;
   std::vector<CatalogEntry> entries_;
+  /// By all that a selector may call them, in rising order.
+  ByName<std::vector<std::size_t>> by_name_;
 };
 
 /// `"Top row" > "telltale/low-fuel"`, for messages.

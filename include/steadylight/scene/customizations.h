@@ -99,7 +99,37 @@ struct StyleOverrides {
   bool operator==(const StyleOverrides&) const = default;
 };
 
-struct Component;
+struct NodeSettings;
+
+using VariableValue = std::variant<Color, float, bool, std::string>;
+
+struct Customizations {
+  /// Where several selectors pick one node, the longest wins, setting by setting.
+  std::map<Selector, NodeSettings> nodes;
+  /// Property to value, for every instance that has the property.
+  ByName<std::string> variants;
+  /// Each variable gives way to the one of the same name in this collection, if there is one.
+  std::optional<std::string> collection;
+  /// Collection name to mode name. If given, the modes set on nodes in the design are ignored.
+  std::optional<ByName<std::string>> modes;
+  /// Values by variable name or id. They win over the design's own.
+  ByName<VariableValue> variables;
+
+  bool operator==(const Customizations&) const;
+};
+
+/// A top-level frame or component of the design. It inherits the customizations around it, and its
+/// own win.
+struct Component {
+  /// Of a frame, a component, or a component set from which `variants` picks one.
+  std::string name;
+  /// Tells an item from the others of its list, so that it is kept, and animates, when it moves.
+  /// Items without a key are told apart by their order.
+  std::string key;
+  Customizations customizations;
+
+  bool operator==(const Component&) const = default;
+};
 
 /// What is not set stays as designed.
 struct NodeSettings {
@@ -119,39 +149,9 @@ struct NodeSettings {
   /// They take the place of the node's children.
   std::optional<std::vector<Component>> children;
 
-  bool operator==(const NodeSettings&) const;
+  bool operator==(const NodeSettings&) const = default;
 };
 
-using VariableValue = std::variant<Color, float, bool, std::string>;
-
-struct Customizations {
-  /// Where several selectors pick one node, the longest wins, setting by setting.
-  std::map<Selector, NodeSettings> nodes;
-  /// Property to value, for every instance that has the property.
-  ByName<std::string> variants;
-  /// Each variable gives way to the one of the same name in this collection, if there is one.
-  std::optional<std::string> collection;
-  /// Collection name to mode name. If given, the modes set on nodes in the design are ignored.
-  std::optional<ByName<std::string>> modes;
-  /// Values by variable name or id. They win over the design's own.
-  ByName<VariableValue> variables;
-
-  bool operator==(const Customizations&) const = default;
-};
-
-/// A top-level frame or component of the design. It inherits the customizations around it, and its
-/// own win.
-struct Component {
-  /// Of a frame, a component, or a component set from which `variants` picks one.
-  std::string name;
-  /// Tells an item from the others of its list, so that it is kept, and animates, when it moves.
-  /// Items without a key are told apart by their order.
-  std::string key;
-  Customizations customizations;
-
-  bool operator==(const Component&) const = default;
-};
-
-inline bool NodeSettings::operator==(const NodeSettings&) const = default;
+inline bool Customizations::operator==(const Customizations&) const = default;
 
 }  // namespace steadylight::scene
