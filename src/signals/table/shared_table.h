@@ -62,6 +62,10 @@ class SharedTable {
   void note_timed_out(SignalId id, Viewer viewer) {
     slots_[index_of(id)].timed_out |= bit_of(viewer);
   }
+  /// For a viewer that holds a live value after all, and so must hear when that times out.
+  void withdraw_timed_out(SignalId id, Viewer viewer) {
+    slots_[index_of(id)].timed_out &= ~bit_of(viewer);
+  }
   ViewerSet timed_out(SignalId id) const { return slots_[index_of(id)].timed_out; }
 
   /// Instant::max() stops the timer.

@@ -80,7 +80,11 @@ Instant SignalView::refresh(SignalId id, Instant now) {
     // A write that came before the note will not be announced, so look again after it.
     shared.note_timed_out(id, viewer_);
     sample = shared.read(id, text);
-    if (now >= sample.deadline) sample = {.arrival = sample.deadline};
+    if (now >= sample.deadline) {
+      sample = {.arrival = sample.deadline};
+    } else {
+      shared.withdraw_timed_out(id, viewer_);
+    }
   }
   const std::size_t index = index_of(id);
   const SignalInfo& info = table_.plan().catalogue()[id];
