@@ -12,6 +12,7 @@
 #include "signals/replay/replay.h"
 #include "signals/table/shared_table.h"
 #include "signals/text/words.h"
+#include "signals/units/spellings.h"
 #include "signals/units/vss.h"
 
 namespace steadylight::signals {
@@ -134,7 +135,7 @@ class SignalLoader {
   Result<Scaling> scaling_from(std::string_view source_unit) {
     const std::string_view unit = config_.unit.empty() ? source_unit : config_.unit;
     Scaling scaling{{config_.scale, config_.offset}};
-    if (unit.empty() || unit == "-") return scaling;
+    if (means_no_unit(unit)) return scaling;
     if (info_.unit.empty()) info_.unit = unit;
     const Result<Conversion> conversion = find_conversion(unit, info_.unit);
     if (!conversion)
@@ -160,7 +161,12 @@ class SignalLoader {
       if (!source.config.can.empty() && !config_.allow_set) intake_.locked_by = source.config.can;
       source.routes.push_back(std::move(*route));
     }
-    return found ? Result<>() : no_route(config_.from, searched);
+    if (!found) return no_route(config_.from, searched);
+    // `unit` and `scale` describe the frames. A CSV may give the same signal in another unit.
+    SL_TRY_ASSIGN(const std::string unit, unit_in_csv());
+    if (means_no_unit(unit) || info_.unit.empty()) return {};
+    SL_TRY_ASSIGN(intake_.scaling.to_own_unit, find_conversion(unit, info_.unit));
+    return {};
   }
 
   void take_labels(const Route& route) {
@@ -174,7 +180,7 @@ class SignalLoader {
     }
   }
 
-  Result<> wire_to_text() {
+  Result<std::string> unit_in_csv() const {
     std::string unit;
     for (const SourceWiring& source : wiring_.sources) {
       const CsvSignal* column = find_in_csv(source);
@@ -182,6 +188,11 @@ class SignalLoader {
       if (!unit.empty() && unit != column->unit) return fail("its CSV files differ in its unit");
       unit = column->unit;
     }
+    return unit;
+  }
+
+  Result<> wire_to_text() {
+    SL_TRY_ASSIGN(const std::string unit, unit_in_csv());
     SL_TRY_ASSIGN(intake_.scaling, scaling_from(unit));
     SL_TRY_ASSIGN(intake_.unavailable_numbers, unavailable_values(config_, config_.labels));
     for (const Label& label : config_.labels) {

@@ -219,8 +219,74 @@ TEST_F(Decoding, J1939MatchesByGroupAndKnowsItsReservedCodes) {
   EXPECT_EQ(rig.at(0.4, "seventh"), "210");
 }
 
-TEST_F(Decoding, AStepBackOfTheWallClockInALogChangesNothing) {
-  Rig rig({{log(kCar, "(5000) can0 100#6400\n(1000) can0 100#C800\n(1000.2) can0 100#2C01")},
+TEST_F(Decoding, J1939TellsApartWhatTheDbcListsApart) {
+  const std::string signal = ": 8 X\n SG_ S : 0|8@1+ (1,0) [0|0] \"\" X\n";
+  const SourceConfig source =
+      log("BO_ 0x8C000003 ToEngine" + signal + "BO_ 0x8C000F03 ToRetarder" + signal +
+              "BO_ 0x98FF0001 First" + signal + "BO_ 0x98FF0002 Second" + signal +
+              "BO_ 0x98FEEEFE Any" + signal + "BO_ 0x98FEEE00 Engine" + signal +
+              "BA_DEF_ BO_ \"VFrameFormat\" INT 0 3;\nBA_DEF_DEF_ \"VFrameFormat\" 3;",
+          "(0) c 18000003#01\n(0) c 18000F03#02\n(0) c 18FF0009#03\n(0) c 0CFEEE00#04\n"
+          "(0) c 18FEEE09#FF");
+  Rig rig({{source},
+           {{.name = "engine", .from = "ToEngine.S"},
+            {.name = "first", .from = "First.S"},
+            {.name = "any", .from = "Any.S"},
+            {.name = "code",
+             .from = "Any.S",
+             .not_available = std::vector<std::variant<double, std::string>>()}}});
+  EXPECT_EQ(rig.at(0, "engine"), "1");
+  EXPECT_EQ(rig.at(0, "first"), "none");
+  EXPECT_EQ(rig.at(0, "any"), "4");
+  EXPECT_EQ(rig.at(0, "code"), "255");
+  EXPECT_EQ(test::run_program({"can", "decode", source.dbc, source.replay}).out,
+            R"({"time": 0.0, "id": 402653187, "message": "ToEngine", "signals": {"S": 1}}
+{"time": 0.0, "id": 402657027, "message": "ToRetarder", "signals": {"S": 2}}
+{"time": 0.0, "id": 218033664, "message": "Engine", "signals": {"S": 4}}
+{"time": 0.0, "id": 419360265, "message": "Any", "signals": {"S": null}}
+)");
+}
+
+TEST_F(Decoding, AMeasurementsErrorCodesAreNoDataButAStatesAreValues) {
+  const SourceConfig source = log(R"(BO_ 1 M: 8 X
+ SG_ Speed : 0|16@1+ (0.01,0) [0|655.32] "Unit_KiloMeterPerHour" X
+ SG_ State : 0|8@1+ (1,0) [0|255] "Enum" X
+VAL_ 1 Speed 0 "Init" 65534 "Init" 65535 "Fehler";
+VAL_ 1 State 255 "Fehler";)",
+                                  "(0) c 001#FFFF\n(1) c 001#0000");
+  Rig rig({{source}, {{.name = "speed", .from = "M.Speed"}, {.name = "state", .from = "M.State"}}});
+  EXPECT_EQ(rig.at(0, "speed"), "none");
+  EXPECT_EQ(rig.at(0, "state"), "Fehler");
+  EXPECT_EQ(rig.at(1, "speed"), "Init");
+}
+
+TEST_F(Decoding, ASlipSpoilsOnlyItsOwnSignalsAndMisplacesNone) {
+  const SourceConfig source = log(R"(BO_ 1 M: 8 X
+ SG_ Page M : 0|8@1+ (1,0) [0|0] "" X
+ SG_ Slip m : 8|8@1+ (1,0) [0|0] "" X
+ SG Typo : 8|8@1+ (1,0) [0|0] "" X
+ SG_ Good m1 : 8|8@1+ (1,0) [0|0] "" X
+BO_2 Other: 8 X
+ SG_ Stray : 0|8@1+ (1,0) [0|0] "" X)",
+                                  "(0) c 001#0107");
+  const auto load = [&](const char* from) {
+    return SignalPlan::load({{source}, {{.name = "a", .from = from}}});
+  };
+  EXPECT_TRUE(load("Good"));
+  EXPECT_TRUE(fails_with(load("Slip"), "car.dbc:3: the mark m needs a number"));
+  EXPECT_TRUE(fails_with(load("Stray"), "no signal 'Stray'"));
+}
+
+TEST_F(Decoding, ACsvsUnitCountsForASignalOfADbcToo) {
+  Rig rig({{log(kCar, "(0) can0 101#00"), csv("time,signal,value,unit\n0,speed,10,m/s")},
+           {{.name = "speed", .from = "Motion.Speed"}}});
+  EXPECT_EQ(rig.at(0, "speed"), "36");
+}
+
+TEST_F(Decoding, AStepOfTheWallClockInALogChangesNothing) {
+  Rig rig({{log(kCar,
+                "(5000) can0 100#6400\n(1000) can0 100#C800\n(1700000000) can0 100#C800\n"
+                "(1700000000.2) can0 100#2C01")},
            {{.name = "speed", .from = "Motion.Speed"}}});
   EXPECT_EQ(rig.at(0.1, "speed"), "2");
   EXPECT_EQ(rig.at(0.2, "speed"), "3");
@@ -246,6 +312,8 @@ TEST_F(Decoding, CsvFilesAsPeopleSaveThemGiveTheSameValues) {
   EXPECT_TRUE(fails_with(load("0,a," + std::string(5000, '1')), "limit of 4096"));
   EXPECT_TRUE(fails_with(load("0,a,\"1,200.5\""), "thousands"));
   EXPECT_TRUE(fails_with(load("0;a;1.200\n1;a;2,5"), "thousands"));
+  EXPECT_TRUE(fails_with(load("0.5\ta\t1,200"), "thousands"));
+  EXPECT_TRUE(load("0,5;a;1,200\n1;a;2,5"));
   EXPECT_TRUE(fails_with(load("time,speed,rpm\n0,12,800"), "a header"));
   EXPECT_TRUE(fails_with(load("\n"), "empty"));
   EXPECT_TRUE(fails_with(load("<html>\n"), "a header"));

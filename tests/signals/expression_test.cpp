@@ -46,6 +46,8 @@ TEST_F(Expressions, CalculateAndPropagateNoData) {
       {"1 + 2 * 3 - -4 / 2 % 3", "9"},
       {"10 - 3 - 2", "5"},
       {"x + Wheel.Speed", "86"},
+      {"Wheel.Speed / x", "0.72"},
+      {"heat / x", "2"},
       {"x > Wheel.Speed && !(x >= 51)", "1"},
       {"not x < 10 and gear", "1"},
       {"gear == 'D'", "1"},
@@ -123,6 +125,8 @@ TEST(Units, Convert) {
   EXPECT_NEAR(convert(2, "bar", "PSI"), 29.0075, 1e-4);
   EXPECT_NEAR(convert(10, "l/100km", "mpg"), 23.5215, 1e-4);
   EXPECT_NEAR(convert(10, "km/l", "mpg-uk"), 28.2481, 1e-4);
+  EXPECT_NEAR(convert(100, "Â°C", "\uFFFDF"), 212, 1e-9);
+  EXPECT_FALSE(find_conversion("kN", "km/h"));
   EXPECT_TRUE(fails_with(find_conversion("litre", "%"), "(volume)"));
   EXPECT_TRUE(fails_with(find_conversion("km/h", "mpj"), "'mpj' is unknown"));
 }

@@ -15,6 +15,10 @@ constexpr std::uint8_t sender_of(std::uint32_t id) {
 /// sender unless one is given.
 IdFilter group_filter(std::uint32_t id, std::optional<int> sender = std::nullopt);
 
+/// Passes the group of `message`, from its own sender and to its own destination where the DBC
+/// lists the group for several. A `sender` that is given comes first.
+IdFilter listed_filter(const DbcMessage& message, std::optional<int> sender = std::nullopt);
+
 /// The codes of a J1939 signal that stand for "error", "reserved" and "not available".
 class ReservedCodes {
  public:

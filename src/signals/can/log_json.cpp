@@ -44,11 +44,7 @@ LogJsonWriter::LogJsonWriter(const Database& database, bool j1939) {
     if (!message.fault.empty()) continue;
     const bool grouped = (message.id & kExtendedFlag) != 0 && (j1939 || message.j1939);
     by_id_.emplace(message.id, layouts_.size());
-    if (grouped) {
-      by_group_and_sender_.emplace(group_filter(message.id, sender_of(message.id)).id,
-                                   layouts_.size());
-      by_group_.emplace(group_filter(message.id).id, layouts_.size());
-    }
+    if (grouped) by_group_[group_filter(message.id).id].push_back(layouts_.size());
     Layout& layout = layouts_.emplace_back(Layout{&message, json_string(full_name(message))});
     for (const DbcSignal& signal : message.signals)
       if (signal.fault.empty())
@@ -59,14 +55,18 @@ LogJsonWriter::LogJsonWriter(const Database& database, bool j1939) {
 }
 
 const LogJsonWriter::Layout* LogJsonWriter::find(std::uint32_t id) const {
-  const auto in = [&](const auto& index, std::uint32_t key) {
-    const auto found = index.find(key);
-    return found == index.end() ? nullptr : &layouts_[found->second];
-  };
-  if (const Layout* exact = in(by_id_, id)) return exact;
-  if (const Layout* same = in(by_group_and_sender_, group_filter(id, sender_of(id)).id))
-    return same;
-  return in(by_group_, group_filter(id).id);
+  if (const auto exact = by_id_.find(id); exact != by_id_.end()) return &layouts_[exact->second];
+  const auto group = by_group_.find(group_filter(id).id);
+  if (group == by_group_.end()) return nullptr;
+  const Layout* closest = nullptr;
+  std::uint32_t closest_mask = 0;
+  for (const std::size_t index : group->second) {
+    const IdFilter filter = listed_filter(*layouts_[index].message);
+    if (!filter.passes(id) || filter.mask <= closest_mask) continue;
+    closest = &layouts_[index];
+    closest_mask = filter.mask;
+  }
+  return closest;
 }
 
 void LogJsonWriter::append(const LogLine& line, std::string& json) const {

@@ -35,8 +35,7 @@ class LogJsonWriter {
 
   std::vector<Layout> layouts_;
   std::unordered_map<std::uint32_t, std::size_t> by_id_;
-  std::unordered_map<std::uint32_t, std::size_t> by_group_and_sender_;
-  std::unordered_map<std::uint32_t, std::size_t> by_group_;
+  std::unordered_map<std::uint32_t, std::vector<std::size_t>> by_group_;
 };
 
 }  // namespace steadylight::signals

@@ -5,6 +5,7 @@
 #include "base/nearest_name.h"
 #include "signals/dbc/decode.h"
 #include "signals/text/words.h"
+#include "signals/units/spellings.h"
 
 namespace steadylight::signals {
 namespace {
@@ -36,14 +37,24 @@ Result<IdFilter> find_filter(const SignalConfig& config, const SourceWiring& sou
         "[[source]] if it is",
         message.name);
   if (!j1939) return IdFilter{message.id};
-  std::optional<int> sender =
-      config.source_address ? config.source_address : source.config.source_address;
-  const IdFilter group = group_filter(message.id);
-  // A DBC that lists a group once for each sender means those senders.
-  for (const DbcMessage& other : source.database->messages)
-    if (!sender && group.passes(other.id) && sender_of(other.id) != sender_of(message.id))
-      sender = sender_of(message.id);
-  return group_filter(message.id, sender);
+  return listed_filter(
+      message, config.source_address ? config.source_address : source.config.source_address);
+}
+
+/// A label in lower case, without its spaces and marks.
+std::string letters_of(std::string_view label) {
+  std::string letters = lowercase(label);
+  std::erase_if(letters, [](char letter) { return letter == '_' || !is_word_letter(letter); });
+  return letters;
+}
+
+/// Makers keep the highest codes of a measurement for a sensor that has no reading.
+bool is_error_code(const Field& field, const Label& label) {
+  return field.encoding == Encoding::Unsigned && field.length > 4 &&
+         label.value >= std::ldexp(1, field.length) - 4 &&
+         is_one_of(letters_of(label.text),
+                   "error|fault|faulty|invalid|unknown|init|unavailable|nodataexists|"
+                   "fehler|ungueltig|ungültig|unterspannung|nichtverbaut");
 }
 
 Result<Route> make_route(const SignalConfig& config, const SourceWiring& source,
@@ -59,7 +70,11 @@ Result<Route> make_route(const SignalConfig& config, const SourceWiring& source,
   labels.insert(labels.end(), config.labels.begin(), config.labels.end());
   SL_TRY_ASSIGN(route.unavailable, unavailable_values(config, labels));
   for (double& raw : route.unavailable) raw = raw_as_written(signal.field, raw);
-  if (j1939) route.reserved = ReservedCodes(signal.field, labels);
+  if (!config.not_available && is_known_unit(config.unit.empty() ? signal.unit : config.unit))
+    for (const Label& label : labels)
+      if (is_error_code(signal.field, label)) route.unavailable.push_back(label.value);
+  const bool keeps_every_code = config.not_available && config.not_available->empty();
+  if (j1939 && !keeps_every_code) route.reserved = ReservedCodes(signal.field, labels);
   // A multiplexed signal comes less often than its message.
   if (message.cycle && !signal.multiplexer)
     route.period = from_seconds(to_seconds(*message.cycle) / source.config.speed);
@@ -67,10 +82,8 @@ Result<Route> make_route(const SignalConfig& config, const SourceWiring& source,
 }
 
 bool says_not_available(std::string_view label) {
-  std::string words = lowercase(label);
-  std::erase_if(words, [](char letter) { return letter == '_' || !is_word_letter(letter); });
   return label.ends_with("_SNA") ||
-         is_one_of(words,
+         is_one_of(letters_of(label),
                    "sna|na|notavailable|signalnotavailable|valuenotavailable|"
                    "nichtverfuegbar|nichtverfügbar");
 }

@@ -41,6 +41,7 @@ struct DbcSignal {
   std::vector<Label> labels;  ///< By raw value.
 
   bool is_multiplexer = false;
+  bool has_bare_mark = false;  ///< An "m" with no number.
   /// It is in a frame only while its multiplexer is, with one of these values. Empty: always.
   std::vector<RawRange> selectors;
   std::optional<std::size_t> multiplexer;
@@ -56,6 +57,8 @@ struct DbcMessage {
   std::uint32_t id = 0;  ///< As in a Frame.
   std::optional<Duration> cycle;
   bool j1939 = false;
+  /// The bits in which the ids that the DBC lists for its J1939 parameter group differ.
+  std::uint32_t varying_id_bits = 0;
   std::vector<DbcSignal> signals;
   std::string fault;
 };

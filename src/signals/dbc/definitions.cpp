@@ -17,6 +17,7 @@ Result<> read_multiplexing(std::string_view mark, DbcSignal& signal) {
   Tokens tokens(mark);
   const std::optional<std::uint64_t> selector = tokens.take("m") ? tokens.integer() : std::nullopt;
   if (selector) signal.selectors = {{*selector, *selector}};
+  signal.has_bare_mark = mark == "m";
   signal.is_multiplexer = tokens.take("M") || !selector;
   if (!tokens.rest().empty())
     return fail("{} is no multiplexer mark, such as M or m2", excerpt(mark));

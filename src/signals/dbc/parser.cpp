@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "base/file.h"
+#include "signals/can/j1939.h"
 #include "signals/dbc/decode.h"
 #include "signals/dbc/definitions.h"
 #include "signals/text/lines.h"
@@ -24,6 +25,23 @@ struct Attributes {
   std::optional<bool> j1939_format;
 };
 
+/// Whether a line that is no statement may be a mistyped BO_, such as "BO_200 Name: 8 Node".
+bool may_start_message(std::string_view keyword, std::string_view rest) {
+  return is_one_of(keyword, "bo|bo_") || (mentions(rest, ":") && !mentions(rest, "@"));
+}
+
+void compare_group_ids(std::vector<DbcMessage>& messages) {
+  std::unordered_map<std::uint32_t, const DbcMessage*> firsts;
+  std::unordered_map<std::uint32_t, std::uint32_t> varying;
+  for (const DbcMessage& message : messages) {
+    const std::uint32_t group = group_filter(message.id).id;
+    if (message.fault.empty())
+      varying[group] |= firsts.emplace(group, &message).first->second->id ^ message.id;
+  }
+  for (DbcMessage& message : messages)
+    message.varying_id_bits = varying[group_filter(message.id).id];
+}
+
 class DbcParser {
  public:
   explicit DbcParser(const std::string& path) : path_(path) {}
@@ -40,6 +58,7 @@ class DbcParser {
       apply_attributes(attributes_[i], database_.messages[i]);
       link_multiplexers(database_.messages[i]);
     }
+    compare_group_ids(database_.messages);
     return std::move(database_);
   }
 
@@ -60,7 +79,7 @@ class DbcParser {
       read_frame_formats(tokens);
     } else if (!is_dbc_keyword(keyword)) {
       note(fail("not a DBC statement: {}", excerpt(keyword.empty() ? tokens.rest() : keyword)));
-      in_message_ = in_message_ && !is_one_of(keyword, "bo|bo_");
+      in_message_ = in_message_ && !may_start_message(keyword, tokens.rest());
     }
     return within_limits();
   }
@@ -200,11 +219,24 @@ class DbcParser {
                     (j1939_ || own.j1939_format.value_or(defaults_.j1939_format.value_or(false)));
   }
 
-  void link_multiplexers(DbcMessage& message) {
-    std::vector<std::size_t> roots;
+  /// The multiplexers that nothing multiplexes. Beside an M, a bare m has lost its number.
+  std::vector<std::size_t> find_roots(DbcMessage& message) {
+    std::vector<std::size_t> marked;
+    std::vector<std::size_t> bare;
     for (std::size_t i = 0; i < message.signals.size(); ++i)
-      if (message.signals[i].is_multiplexer && message.signals[i].selectors.empty())
-        roots.push_back(i);
+      if (const DbcSignal& signal = message.signals[i];
+          signal.is_multiplexer && signal.selectors.empty())
+        (signal.has_bare_mark ? bare : marked).push_back(i);
+    if (marked.empty()) return bare;
+    for (const std::size_t i : bare) {
+      line_ = message.signals[i].line;
+      message.signals[i].fault = note(fail("the mark m needs a number, as the message has an M"));
+    }
+    return marked;
+  }
+
+  void link_multiplexers(DbcMessage& message) {
+    const std::vector<std::size_t> roots = find_roots(message);
     for (DbcSignal& signal : message.signals)
       if (!signal.selectors.empty() && !signal.multiplexer && roots.size() == 1)
         signal.multiplexer = roots.front();
@@ -237,7 +269,8 @@ class DbcParser {
   std::unordered_map<std::uint32_t, std::size_t> by_id_;
   std::map<std::string_view, std::vector<Label>> tables_;
   std::size_t table_labels_ = 0;
-  std::vector<std::string> frame_formats_;
+  /// Files that define VFrameFormat as an INT use these numbers.
+  std::vector<std::string> frame_formats_ = {"StandardCAN", "ExtendedCAN", "reserved", "J1939PG"};
   std::vector<Attributes> attributes_;  ///< One for each message.
   Attributes defaults_;
   bool j1939_ = false;

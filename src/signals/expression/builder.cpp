@@ -205,7 +205,10 @@ Result<NodeIndex> ProgramBuilder::arithmetic(Op op, ValueType type,
   const std::string last = at(operands.back()).unit;
   if (op == Op::Multiply)
     return add(op, type, operands, first.empty() || last.empty() ? first + last : "");
-  if (op == Op::Divide) return add(op, type, operands, last.empty() ? first : "");
+  if (op == Op::Divide) {
+    if (find_conversion(last, first)) SL_TRY(share_unit(operands));
+    return add(op, type, operands, last.empty() ? first : "");
+  }
   SL_TRY_ASSIGN(std::string unit, share_unit(operands));
   if (type != ValueType::Number || op == Op::Sqrt ||
       (op == Op::Subtract && !first.empty() && is_temperature(last)))

@@ -45,8 +45,13 @@ class CsvRows {
   std::size_t column_count_ = 3;
   std::array<std::size_t, 4> places_ = {0, 1, 2, kMaxColumns};
   bool in_milliseconds_ = false;
-  bool has_decimal_comma_ = false;
-  bool has_thousands_point_ = false;
+  /// Whether a number has had this mark, and whether a value had it where it may group thousands.
+  struct Mark {
+    bool seen = false;
+    bool may_group = false;
+  };
+  Mark point_;
+  Mark comma_;
   /// The line, with quotes undone in place. The cells point into it.
   std::string line_;
   std::array<std::string_view, kMaxColumns> cells_;

@@ -90,17 +90,17 @@ std::string_view CsvRows::cell(Column column) {
 std::string_view CsvRows::number_cell(Column column) {
   const std::string_view text = cell(column);
   if (separator_ == ',') return text;
-  if (text.size() > 4 && text[text.size() - 4] == '.' && text[0] != '0' && parse_number(text))
-    has_thousands_point_ = has_thousands_point_ || column == Reading;
-  const std::size_t comma = text.find(',');
-  if (comma == std::string_view::npos) return text;
-  char& mark = line_[text.data() - line_.data() + comma];
-  mark = '.';
-  if (parse_number(text)) {
-    has_decimal_comma_ = true;
-  } else {
-    mark = ',';
+  const std::size_t at = text.find_first_of(".,");
+  if (at == std::string_view::npos) return text;
+  char& letter = line_[text.data() - line_.data() + at];
+  const char written = std::exchange(letter, '.');
+  if (!parse_number(text)) {
+    letter = written;
+    return text;
   }
+  Mark& mark = written == '.' ? point_ : comma_;
+  mark.seen = true;
+  mark.may_group |= column == Reading && at > 0 && at + 4 == text.size() && text[0] != '0';
   return text;
 }
 
@@ -128,9 +128,9 @@ Result<std::optional<CsvRow>> CsvRows::next() {
     if (!time) return lines_.fault(excerpt(cell(Time)) + " is not a time in seconds, such as 1.25");
     if (cell(Signal).empty()) return lines_.fault("the row names no signal");
     const std::string_view value = number_cell(Reading);
-    if (has_decimal_comma_ && has_thousands_point_)
+    if ((comma_.seen && point_.may_group) || (point_.seen && comma_.may_group))
       return lines_.fault(
-          "the file has decimal commas and numbers such as 1.200, which is unclear; write no "
+          "the file has both points and commas in numbers, so 1.200 or 1,200 is unclear; write no "
           "thousands separators");
     return CsvRow{*time, cell(Signal), value, cell(Unit)};
   }

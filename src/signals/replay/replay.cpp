@@ -17,6 +17,8 @@ constexpr int kMaxReplayWarnings = 10;
 constexpr Duration kRounding = 500ns;
 /// The buses of one log are a little out of order. A longer way back is a step of the wall clock.
 constexpr Duration kMaxDisorder = 100ms;
+/// A longer way on is a step too, as when a logger that started in 1970 learns the date.
+constexpr Duration kLongestPause = 24h;
 /// For a loop whose lines all have one time.
 constexpr Duration kInstantLap = 100ms;
 constexpr double kFarthestSeconds = 1e9;
@@ -141,7 +143,8 @@ void Replay::schedule(Instant now) {
   if (!time && config_->loop && latest_ && start_next_lap(now)) time = next_time();
   due_.reset();
   if (!time) return;
-  if (!latest_ || *time < *latest_ - kMaxDisorder) latest_ = time;
+  if (!latest_ || *time < *latest_ - kMaxDisorder || *time > *latest_ + kLongestPause)
+    latest_ = time;
   if (*time > *latest_) {
     const Duration room = from_seconds(kFarthestSeconds) - position_;
     position_ += std::min(*time - *latest_, room);

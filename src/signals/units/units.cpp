@@ -6,6 +6,7 @@
 
 #include "base/nearest_name.h"
 #include "signals/text/words.h"
+#include "signals/units/spellings.h"
 
 namespace steadylight::signals {
 namespace {
@@ -27,8 +28,8 @@ constexpr double kUkGallon = 4.54609;
 constexpr double kPi = std::numbers::pi;
 
 constexpr Unit kUnits[] = {
-    {"speed", "km/h|kph|kmh|km/hr|kmph|kilometerperhour"},
-    {"speed", "m/s|mps|m/sec|meterpersecon", 3.6},
+    {"speed", "km/h|kph|kmh|km/hr|kmph|kilometer/hour|kilometerperhour"},
+    {"speed", "m/s|mps|m/sec|meters/sec|meterpersecon", 3.6},
     {"speed", "cm/s", 0.036},
     {"speed", "mph|mi/h|mi/hr", kMile},
     {"speed", "kn|kt|knot|knots", 1.852},
@@ -40,9 +41,9 @@ constexpr Unit kUnits[] = {
     {"length", "yd", 0.9144},
     {"length", "ft|feet", 0.3048},
     {"length", "inch|in", 0.0254},
-    {"temperature", "celsius|degc|c|cel|degrecelsi|degreesc|degreec|gradc|℃"},
+    {"temperature", "celsius|degc|c|cel|degrecelsi|degreesc|degreec|degreescelsius|gradc|℃"},
     {"temperature", "fahrenheit|degf|f|degreesf|degreef|℉", 5, 9, 32},
-    {"temperature", "k|kelvin", 1, 1, 273.15},
+    {"temperature", "k|kelvin|degk", 1, 1, 273.15},
     {"pressure", "kpa|kpag|kilopascal"},
     {"pressure", "pa", 1, 1000},
     {"pressure", "mpa", 1000},
@@ -57,7 +58,7 @@ constexpr Unit kUnits[] = {
     {"flow", "l/h|l/hr|lph|liters/hr"},
     {"flow", "l/min|lpm", 60},
     {"flow", "gal/h|gph", kUsGallon},
-    {"fuel use", "l/100km"},
+    {"fuel use", "l/100km|litre/100km"},
     {"fuel use", "ml/100km", 1, 1000},
     {"fuel use", "km/l|km/liters|kilometers/liter", 100, 1, 0, true},
     {"fuel use", "mpg|mpg-us", 100 * kUsGallon, kMile, 0, true},
@@ -70,20 +71,23 @@ constexpr Unit kUnits[] = {
     {"rate of turn", "rpm|1/min|/min|r/min|u/min|upm|umin|min-1|min^-1|rev/min|minutinver"},
     {"rate of turn", "hz|hertz|1/s|rps|u/sec", 60},
     {"rate of turn", "rad/s|rad/sec", 30, kPi},
-    {"rate of turn", "degrees/s|deg/s|deg/sec|deg/sek|grad/sec|degreofarcpersecon", 1, 6},
+    {"rate of turn",
+     "degrees/s|deg/s|deg/sec|deg/sek|degree/s|degrees/sec|degrees/second|grad/s|grad/"
+     "sec|degreofarcpersecon",
+     1, 6},
     {"angle", "degrees|deg|degree|grad|deggrad|degreofarc|degreeofarc"},
-    {"angle", "rad", 180, kPi},
-    {"acceleration", "m/s^2|m/s2|m/s²|m/s/s|meterperseconsquar"},
+    {"angle", "rad|radians", 180, kPi},
+    {"acceleration", "m/s^2|m/s2|m/s²|m/s/s|m/s**2|m/sec^2|meterperseconsquar"},
     {"acceleration", "cm/s^2", 1, 100},
     {"acceleration", "gn|forceofgravi", 9.80665},
     {"time", "s|sec|secs|second|seconds|secon"},
-    {"time", "ms|msec|millisecon", 1, 1000},
+    {"time", "ms|msec|millisecon|millisecond", 1, 1000},
     {"time", "min|minute|minutes|minut", 60},
     {"time", "h|hr|hour|hours", 3600},
     {"time", "day|days", 86400},
     {"share", "percent|%|pct|%full"},
     {"share", "ratio", 100},
-    {"power", "w|watt"},
+    {"power", "w|watt|watts"},
     {"power", "kw|kilowatt", 1000},
     {"power", "hp", 745.6998715822702},
     {"power", "ps", 735.49875},
@@ -94,10 +98,10 @@ constexpr Unit kUnits[] = {
     {"torque", "nm|n.m|n*m|n·m|newtometer"},
     {"torque", "lb-ft|lbft|ft-lb", 1.3558179483314004},
     {"voltage", "v|volt|volts"},
-    {"voltage", "mv", 1, 1000},
+    {"voltage", "mv|millivolt", 1, 1000},
     {"current", "a|amp|amps|amper|ampere"},
     {"current", "ma", 1, 1000},
-    {"charge", "ah|amphour"},
+    {"charge", "ah|amphour|amperehour"},
     {"charge", "mah", 1, 1000},
     {"mass", "kg|kilogram"},
     {"mass", "t|tonne", 1000},
@@ -105,10 +109,12 @@ constexpr Unit kUnits[] = {
 };
 
 const Unit* find_unit(std::string_view written) {
+  if (written == "kN") return nullptr;  // A force, not knots.
   std::string spelling = lowercase(written);
   std::erase(spelling, ' ');
   if (spelling.starts_with("unit_")) spelling.erase(0, 5);
-  for (const std::string_view degree : {"°", "º"})
+  // The last two are what is left of the sign in a file that was once saved in a wrong encoding.
+  for (const std::string_view degree : {"°", "º", "Â°", "\uFFFD"})
     if (spelling.starts_with(degree)) spelling.replace(0, degree.size(), "deg");
   for (const Unit& unit : kUnits)
     if (is_one_of(spelling, unit.spellings)) return &unit;
@@ -124,6 +130,14 @@ Failure unknown_unit(std::string_view from, std::string_view to, std::string_vie
 }
 
 }  // namespace
+
+bool is_known_unit(std::string_view unit) {
+  return find_unit(unit) != nullptr;
+}
+
+bool means_no_unit(std::string_view unit) {
+  return unit.empty() || is_one_of(unit, "-|none|unit_none|unitless|n/a");
+}
 
 Result<Conversion> find_conversion(std::string_view from, std::string_view to) {
   if (from == to) return Conversion{};
