@@ -1,56 +1,12 @@
 // Damage and drawing alone, into one buffer, on the scene in scene/.
 #include <benchmark/benchmark.h>
 
-#include <fstream>
-#include <map>
-
 #include "render/cpu/cpu_renderer.h"
-#include "scene/scene.h"
+#include "render/renderer.h"
+#include "scene_patches.h"
 
 namespace steadylight {
 namespace {
-
-using Signals = std::map<std::string, float>;
-
-std::vector<Signals> read_drive() {
-  std::ifstream file(SCENE_DIR "/drive.csv");
-  std::vector<Signals> frames(1);
-  std::string time;
-  std::string name;
-  std::getline(file, name);
-  for (float value = 0;
-       std::getline(file, time, ',') && std::getline(file, name, ',') && file >> value;) {
-    if (frames.back().contains(name)) frames.emplace_back();
-    frames.back()[name] = value;
-  }
-  return frames;
-}
-
-/// What drive.toml or full.toml makes the scene do, frame by frame.
-std::vector<displaylist::Patch> record_patches(bool zooms) {
-  const auto resources = scene::Resources::open(
-      {SCENE_DIR "/design.json", {"/usr/share/fonts/truetype/roboto/unhinted/RobotoTTF"}});
-  scene::Scene cluster = scene::Scene::create(resources.value(), {.root = "cluster"}).value();
-  const auto node = [&](const char* name) { return cluster.select({name}); };
-  std::vector<displaylist::Patch> patches;
-  for (Signals& now : read_drive()) {
-    for (const char* name : {"#speed-sweep", "#speed-rotate"})
-      cluster.set_meter(node(name), now["speed"] / 2.4F);
-    for (const char* name : {"#rpm-sweep", "#rpm-rotate"})
-      cluster.set_meter(node(name), now["rpm"] / 80);
-    cluster.set_meter(node("#fuel-width"), now["fuel"] * 100);
-    cluster.set_meter(node("#coolant-width"), now["coolant"] * 100);
-    cluster.set_text(node("#speed-text"), fmt::format("{:.0f}", now["speed"]));
-    cluster.set_text(node("#speed-gear"), fmt::format("D{:.0f}", now["speed"] / 40 + 1));
-    cluster.set_text(node("#odometer-text"), fmt::format("{:.1f} km", now["odometer"]));
-    cluster.set_visibility(node("#indicator-blink"), now["indicator"] > 0
-                                                         ? scene::Visibility::Shown
-                                                         : scene::Visibility::Dark);
-    if (zooms) cluster.set_transform(node("scene"), scene::NodeTransform{now["zoom"], now["zoom"]});
-    cluster.resolve({}, patches.emplace_back());
-  }
-  return patches;
-}
 
 /// The argument picks from instruction_sets().
 void draw_scene(benchmark::State& state, bool zooms) {
@@ -71,6 +27,28 @@ void draw_scene(benchmark::State& state, bool zooms) {
   state.counters["pixels"] = {static_cast<double>(damaged), benchmark::Counter::kAvgIterations};
 }
 
+/// The CPU time is that of this thread. A software driver does most of its work on others.
+void draw_scene_with_gles(benchmark::State& state, bool zooms) {
+  std::vector<displaylist::Patch> patches = record_patches(zooms);
+  auto renderer = render::Renderer::create({render::RendererKind::Gles, 1920, 720, {0, 0, 0, 1}});
+  if (!renderer) return state.SkipWithError(renderer.error().message.c_str());
+  Pixmap picture(1920, 720);
+  auto next = patches.begin();
+  renderer->apply(*next++);
+  renderer->draw(picture.view(), 0);
+  const render::GpuCounts before = renderer->gpu_counts().value();
+  while (state.KeepRunning()) {
+    renderer->apply(*next++);
+    renderer->draw(picture.view(), 1);
+  }
+  const render::GpuCounts after = renderer->gpu_counts().value();
+  const auto each_frame = [](std::int64_t total) {
+    return benchmark::Counter(static_cast<double>(total), benchmark::Counter::kAvgIterations);
+  };
+  state.counters["draw_calls"] = each_frame(after.draw_calls - before.draw_calls);
+  state.counters["uploaded_bytes"] = each_frame(after.uploaded_bytes - before.uploaded_bytes);
+}
+
 void over_the_drive(benchmark::internal::Benchmark* benchmark) {
   benchmark->DenseRange(0, static_cast<int>(render::instruction_sets().size()) - 1);
   benchmark->Iterations(599)->Unit(benchmark::kMicrosecond);
@@ -78,6 +56,9 @@ void over_the_drive(benchmark::internal::Benchmark* benchmark) {
 
 BENCHMARK_CAPTURE(draw_scene, drive, false)->Apply(over_the_drive);
 BENCHMARK_CAPTURE(draw_scene, full, true)->Apply(over_the_drive);
+BENCHMARK_CAPTURE(draw_scene_with_gles, drive, false)
+    ->Iterations(599)
+    ->Unit(benchmark::kMicrosecond);
 
 }  // namespace
 }  // namespace steadylight

@@ -16,11 +16,14 @@ IDLE_RPM = 780
 # Engine rpm for each km/h, by gear.
 RATIOS = [112, 68, 47, 35, 27, 22, 18]
 ECO, COMFORT, SPORT = range(3)
+PARK, REVERSE, NEUTRAL, DRIVE = range(4)
 UP, DOWN, OK = range(1, 4)
 
 # Each list has (second, value) pairs.
 WANTED_SPEED = [(0, 0), (2.6, 55), (7.5, 152), (17.5, 118), (27, 72), (33, 48), (39, 85),
                 (47, 62), (52, 104), (61, 128), (70, 50), (77, 14), (84.5, 0)]
+SELECTOR: list[tuple[float, int]] = [
+    (0, PARK), (0.9, REVERSE), (2.4, DRIVE), (86, REVERSE), (87.4, PARK)]
 DRIVE_MODE = [(0, COMFORT), (7, SPORT), (19, COMFORT), (41, ECO), (60, SPORT), (70, COMFORT)]
 BUTTONS = [(9, DOWN), (10, OK), (11.5, DOWN), (13, OK), (17, OK), (18, OK), (36, OK), (40, DOWN),
            (41.5, OK), (47, OK), (48.5, DOWN), (50, OK), (66.5, OK), (68, OK), (69.5, DOWN),
@@ -31,7 +34,7 @@ LIGHT = [(0, 8), (40, 30), (46, 75), (57, 80), (58, 5), (71, 5), (72, 85), (90, 
 SWITCHES: dict[str, list[tuple[float, float]]] = {
     "Ignition": [(0, 89.5)], "TurnLeft": [(2.4, 6), (11, 14), (61, 64)],
     "TurnRight": [(19, 22), (75, 80)], "LowBeam": [(0.5, 46), (57, 73)],
-    "HighBeam": [(15, 27)], "FogLight": [(30, 42)], "ParkBrake": [(0, 2.2), (87.5, 90)],
+    "HighBeam": [(15, 27)], "FogLight": [(30, 42)], "ParkBrake": [(0, 0.8), (87.5, 90)],
     "Belted": [(4, 88.5)], "DoorOpen": [(82, 88)], "Cruise": [(21, 27), (55, 60)]}
 
 
@@ -112,7 +115,7 @@ def signal_values(car: Car, tick: int) -> dict[str, float]:
                                   for name, spans in SWITCHES.items()}
     return switches | {
         "Speed": car.speed, "EngineSpeed": car.rpm, "Counter": tick % 16,
-        "Selector": 3 if 2 <= time < 87 else 0, "DriveMode": latest(DRIVE_MODE, time),
+        "Selector": latest(SELECTOR, time), "DriveMode": latest(DRIVE_MODE, time),
         "Button": next((button for at, button in BUTTONS if at <= time < at + 0.2), 0),
         "Fuel": fuel, "Range": fuel * 7.4, "Coolant": 92 - 30 * math.exp(-time / 14),
         "Consumption": 6.8 + 1.4 * math.sin(time / 9), "Battery": 14.2 if running else 12.1,

@@ -73,6 +73,7 @@ Result<> Engine::compile(bool thorough) {
   for (const BindingSpec& binding : app_.bindings) binder_.bind(binding, *root_);
   fields_ = bind_model_fields(definition_, binder_, *root_);
   alerts_.compile(*root_, size_);
+  surfaces_.compile(*root_);
   findings_ = binder_.finish(thorough);
   for (const std::string& missing : findings_.missing_assets)
     problems_.add(app_.path, "{}", missing);
@@ -181,10 +182,14 @@ Result<> Engine::present() {
 }
 
 Result<bool> Engine::resolve(displaylist::Patch& patch) {
+  surfaces_.latch(now_);
   root_->flush(scene_);
   bool animating = scene_.resolve(now_, patch);
   SL_TRY_ASSIGN(const bool withdrew, alerts_.keep_clear_of_vital_nodes(output_));
-  if (withdrew) animating = scene_.resolve(now_, patch);
+  SL_TRY_ASSIGN(const bool darkened, surfaces_.keep_clear_of_vital_nodes());
+  if (darkened) root_->flush(scene_);
+  if (withdrew || darkened) animating = scene_.resolve(now_, patch);
+  surfaces_.attach_frames(patch);
   for (const scene::Problem& problem : scene_.take_problems()) log_warning("{}", problem.message);
   return animating;
 }
@@ -205,7 +210,7 @@ Result<UpdatePolicy> Engine::pass(Instant read, Instant shown, displaylist::Patc
   SL_TRY(present());
   SL_TRY_ASSIGN(const bool animating, resolve(patch));
   if (animating || !actions_.empty()) return UpdatePolicy::now();
-  return watchers_.policy() | presenter_due_;
+  return watchers_.policy() | presenter_due_ | surfaces_.policy();
 }
 
 }  // namespace steadylight::app

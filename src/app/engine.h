@@ -8,6 +8,7 @@
 #include "app/bind/model_fields.h"
 #include "app/logic/alerts.h"
 #include "app/logic/rules.h"
+#include "app/surfaces/surface_nodes.h"
 #include "signals/table/view.h"
 
 namespace steadylight::app {
@@ -38,6 +39,7 @@ class Engine final : public Cluster {
 
   /// Readable when signals have changed.
   int wake_fd() const { return view_->wake_fd(); }
+  SurfaceNodes& surfaces() { return surfaces_; }
   void post(Action action) { actions_.push_back(std::move(action)); }
   /// Reads the signals as they are at `read`, reduces the actions, and appends to `patch` what
   /// changes for a frame that is seen at `shown`. After an error, the picture must not be used.
@@ -78,6 +80,7 @@ class Engine final : public Cluster {
   std::deque<Action> actions_;
   Rules rules_;
   Alerts alerts_;
+  SurfaceNodes surfaces_{binder_, scene_};
   Scope* root_ = nullptr;
   std::vector<const Reading*> inputs_;
   std::vector<FieldCopier> fields_;

@@ -18,6 +18,7 @@ Command program() {
               inspect_command(),
               frames_command(),
               buffers_command(),
+              camera_command(),
           }};
 }
 

@@ -13,6 +13,7 @@ Command check_command();
 Command demo_command();
 Command frames_command();
 Command init_command();
+Command camera_command();
 Command inspect_command();
 Command render_command();
 Command run_command();

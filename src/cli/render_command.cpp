@@ -1,10 +1,10 @@
-#include <charconv>
 #include <cmath>
 #include <memory>
 
 #include "assets/image/png_writer.h"
 #include "base/log.h"
 #include "cli/commands.h"
+#include "cli/size_option.h"
 #include "render/renderer.h"
 #include "scene/customization_json.h"
 #include "scene/scene.h"
@@ -22,19 +22,6 @@ struct RenderOptions {
   std::string customize;
   std::string renderer = "auto";
 };
-
-std::optional<Size> parse_size(std::string_view text) {
-  constexpr float kLongestSide = 1e6F;
-  const auto side = [](std::string_view digits) {
-    float value = 0;
-    const auto read = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    return read.ptr == digits.data() + digits.size() && value <= kLongestSide ? value : 0;
-  };
-  const std::size_t cut = text.find_first_of("xX");
-  if (cut == std::string_view::npos) return std::nullopt;
-  const Size size{side(text.substr(0, cut)), side(text.substr(cut + 1))};
-  return size.width > 0 && size.height > 0 ? std::optional(size) : std::nullopt;
-}
 
 /// Logs what leaves a usable picture, and fails on the rest.
 Result<> check_problems(const std::string& design, const std::vector<scene::Problem>& problems) {
@@ -101,9 +88,6 @@ Result<> render_design(const RenderOptions& options) {
 
 Command render_command() {
   const auto options = std::make_shared<RenderOptions>();
-  const auto check_size = [](const std::string& text) {
-    return parse_size(text) ? "" : "expected a width and a height above 0, such as 1920x720";
-  };
   const auto check_color = [](const std::string& text) {
     const Result<Color> color = parse_color(text);
     return color ? std::string() : color.error().message;

@@ -1,3 +1,5 @@
-pkg_check_modules(gles REQUIRED IMPORTED_TARGET egl glesv2)
-add_suite(gles steadylight_render PkgConfig::gles)
+pkg_check_modules(gles REQUIRED IMPORTED_TARGET glesv2)
+add_suite(gles steadylight_render steadylight_scene PkgConfig::gles)
 target_sources(gles_test PRIVATE ../render/random_list.cpp)
+target_include_directories(gles_test PRIVATE ${PROJECT_SOURCE_DIR}/bench)
+target_compile_definitions(gles_test PRIVATE SCENE_DIR="${PROJECT_SOURCE_DIR}/bench/scene")

@@ -57,12 +57,13 @@ void ReducerLoop::take_keys() {
 }
 
 Result<bool> ReducerLoop::wait_for_work(Instant deadline, bool heed_signals) {
-  polled_.assign({exchange_->reducer_bell.fd(), heed_signals ? engine_.wake_fd() : -1});
+  polled_.assign({exchange_->reducer_bell.fd(), heed_signals ? engine_.wake_fd() : -1,
+                  heed_signals ? engine_.surfaces().fd() : -1});
   for (const int fd : keys_.fds()) polled_.push_back(fd);
   SL_TRY_ASSIGN(const auto readable, wait_for_any(polled_, std::min(deadline, keys_.retry_time())));
   if (readable[0]) exchange_->reducer_bell.answer();
   take_keys();
-  return readable[1];
+  return readable[1] || readable[2];
 }
 
 Result<> ReducerLoop::run(FrameOrder order) {
@@ -89,6 +90,7 @@ Result<> ReducerLoop::run(FrameOrder order) {
     const auto plan = permit->pacer.plan(permit->clock, std::max(monotonic_now(), last_shown));
     if (!is_first) std::this_thread::sleep_until(plan.start);
     take_keys();
+    set_clock(permit->clock);
     SL_TRY(make_frame(permit->shape.width, permit->shape.height, plan, order));
     order.forced |= std::exchange(is_first, false);
     last_shown = plan.shown;

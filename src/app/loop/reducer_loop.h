@@ -26,6 +26,7 @@ class ReducerLoop {
   ReducerLoop(Engine& engine, const Definition& definition, std::shared_ptr<Exchange> exchange,
               const RendererSettings& settings);
 
+  void set_clock(const present::RefreshClock& clock) { engine_.surfaces().set_clock(clock); }
   /// Makes one pass, for a picture of that size, and adds its changes to `order`.
   Result<> make_frame(int width, int height, const present::LivePlan& plan, FrameOrder& order);
 

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "app/loop/looper.h"
+#include "app/surfaces/keeper.h"
 #include "base/log.h"
 
 namespace steadylight::app {
@@ -32,6 +33,11 @@ Result<> run_renderer(const AppSpec& app, const Definition& definition,
   if (const std::size_t count = engine->findings().unbound_count; count > 0) {
     log_warning("{}: {} unbound placeholder{} no data; `steadylight check` lists them", app.path,
                 count, count == 1 ? " shows" : "s show");
+  }
+  std::optional<ProducerKeeper> producers;
+  if (!app.surfaces.empty()) {
+    SL_TRY_ASSIGN(ProducerKeeper keeper, ProducerKeeper::start(app));
+    engine->surfaces().open_hub(producers.emplace(std::move(keeper)).sockets(), settings.lockstep);
   }
   const auto exchange = std::make_shared<Exchange>();
   if (exchange->reducer_bell.fd() < 0 || exchange->looper_bell.fd() < 0)

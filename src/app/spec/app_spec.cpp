@@ -164,6 +164,7 @@ void describe(TomlSection& file, AppSpec& app) {
   });
   file.read("on", app.rules);
   file.read("alert", app.alerts);
+  file.read("surface", app.surfaces);
   file.read("chimes", app.chimes);
   read_table(file, "keys", [&](TomlSection& keys) {
     keys.read_paths("devices", app.key_devices);

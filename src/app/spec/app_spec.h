@@ -7,6 +7,7 @@
 
 #include "app/spec/binding_spec.h"
 #include "app/spec/display_spec.h"
+#include "app/surfaces/surface_spec.h"
 #include "scene/resources.h"
 #include "steadylight/signals/config.h"
 
@@ -121,6 +122,7 @@ struct AppSpec {
   Duration bulb_check{};
   std::vector<RuleSpec> rules;
   std::vector<AlertSpec> alerts;
+  std::vector<SurfaceSpec> surfaces;
   ChimesSpec chimes;
   std::vector<std::string> key_devices;
   StateSpec state;

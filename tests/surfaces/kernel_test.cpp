@@ -1,0 +1,96 @@
+// These need tools/kms-vm with vkms. The GL driver there is Mesa's software one.
+#include <fcntl.h>
+
+#include "displaylist/video_frame.h"
+#include "gles/pair.h"
+#include "steadylight/buffers/heap.h"
+#include "steadylight/present/output.h"
+#include "steadylight/present/swap_chain.h"
+#include "surfaces/surface_app.h"
+
+namespace steadylight::test {
+namespace {
+
+using namespace displaylist;
+
+constexpr const char* kCard = "/dev/dri/card0";
+
+class SurfaceKernel : public testing::Test {
+  void SetUp() override {
+    if (std::getenv("KMS_VM") == nullptr) GTEST_SKIP() << "only in tools/kms-vm";
+  }
+};
+
+/// A frame in a dma-buf of the card, which is the one kind that the software driver can import.
+std::shared_ptr<VideoFrame> frame_on_card(std::shared_ptr<const buffers::Mapping>& mapping) {
+  const auto heap = buffers::make_dumb_heap(OwnedFd(open(kCard, O_RDWR | O_CLOEXEC)));
+  const buffers::Settings settings{
+      .count = 1,
+      .size = 64 * 64 * 4,
+      .image = buffers::ImageSettings{.format = buffers::Format::Xbgr8888,
+                                      .width = 64,
+                                      .height = 64,
+                                      .stride = 256,
+                                      .planes = {{0, 256}}}};
+  const auto pool = std::make_shared<buffers::HeapAllocation>(
+      buffers::allocate_buffers(*heap, settings, "frame").value());
+  mapping = std::make_shared<buffers::Mapping>(buffers::Mapping::map(pool->buffers[0]).value());
+  return std::make_shared<VideoFrame>(VideoFrame{.format = VideoFormat::Xbgr8888,
+                                                 .width = 64,
+                                                 .height = 64,
+                                                 .stride = 256,
+                                                 .memory = {pool, mapping->bytes().data()},
+                                                 .dma_buf = pool->buffers[0].fd.get()});
+}
+
+TEST_F(SurfaceKernel, GlesDrawsThroughGbmIntoTheScreensBuffersAndReadsADmaBufInPlace) {
+  const auto output = present::open_output({.kind = present::OutputKind::Kms}).value();
+  present::Display& display = output->display(0);
+  present::SwapChain chain = present::SwapChain::create(display).value();
+  render::RendererSettings settings =
+      gles_settings(display.mode().width, display.mode().height, {0, 0, 0.2F, 1});
+  settings.gpu.device = kCard;
+  RendererPair pair(settings);
+  std::shared_ptr<const buffers::Mapping> mapping;
+  const std::shared_ptr<VideoFrame> video = frame_on_card(mapping);
+  for (int frame = 0; frame < 3; ++frame) {
+    std::ranges::fill(mapping->bytes(), std::byte(60 * (frame + 1)));
+    const ImagePaint paint{std::make_shared<const Pixmap>(1, 1), Transform::scale(200, 200),
+                           ImageEdge::Clamp, 1, std::make_shared<const VideoFrame>(*video)};
+    Patch patch = patch_of(
+        {Draw{Rect{0, 0, 200, 200}, paint},
+         Draw{Arc{{100, 100, 300, 300}, 0, 90.F * (frame + 1), 0.7F}, Color{1, 0.5F, 0, 1}}});
+    Patch copy = patch;
+    pair.cpu.apply(copy);
+    pair.gpu.apply(patch);
+    const present::BackBuffer buffer = chain.acquire().value();
+    const OwnedFd fence = pair.gpu.draw(buffer.pixels, buffer.age, buffer.fd);
+    ASSERT_TRUE(chain.present({.buffer = buffer.index, .fence = fence.get()}));
+    ASSERT_TRUE(chain.wait_until_waiting(0));
+  }
+  pair.cpu.draw(pair.by_cpu.view(), 0);
+  EXPECT_LE(levels_apart(display.screenshot(), pair.by_cpu), 1);
+  EXPECT_EQ(pair.counts().imported_buffers, 3);
+  EXPECT_EQ(pair.counts().read_back_bytes, 0);
+}
+
+TEST_F(SurfaceKernel, TheVividCameraShowsInTheDesignWithNoCopy) {
+  const SurfaceApp app({{"#camera", 0}},
+                       "[[surface]]\nnode = '#camera'\ncamera = '/dev/video0'\nfit = 'stretch'\n"
+                       "timeout_ms = 60000\n");
+  const Outcome outcome = Process(app.command(4, {"--output", "kms", "--renderer", "cpu"})).wait();
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(outcome.err.find("copied"), std::string::npos) << outcome.err;
+  // Its default pattern is the 75% colour bars. The square design is centred on the screen.
+  const Pixmap screen = app.last_frame();
+  const int left = (screen.width - screen.height) / 2;
+  int bar = 0;
+  for (const std::uint32_t color :
+       {0xbfbfbf, 0xbfbf00, 0x00bfbf, 0x00bf00, 0xbf00bf, 0xbf0000, 0x0000bf, 0}) {
+    const int x = left + screen.height * (2 * bar++ + 1) / 16;
+    EXPECT_TRUE(is_near(screen.at(x, screen.height * 3 / 4), color, 3));
+  }
+}
+
+}  // namespace
+}  // namespace steadylight::test
