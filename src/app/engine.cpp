@@ -73,7 +73,7 @@ Result<> Engine::compile(bool thorough) {
   for (const BindingSpec& binding : app_.bindings) binder_.bind(binding, *root_);
   fields_ = bind_model_fields(definition_, binder_, *root_);
   alerts_.compile(*root_, size_);
-  surfaces_.compile(*root_);
+  surfaces_.compile(*root_, thorough);
   findings_ = binder_.finish(thorough);
   for (const std::string& missing : findings_.missing_assets)
     problems_.add(app_.path, "{}", missing);

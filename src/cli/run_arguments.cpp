@@ -59,8 +59,8 @@ std::vector<Argument> RunArguments::arguments() {
 }
 
 Result<app::RunOptions> RunArguments::options() const {
-  if (renderer_ == "gles") return fail("this build has no GLES renderer; use --renderer cpu");
   app::RunOptions options = options_;
+  SL_TRY_ASSIGN(options.renderer, render::parse_renderer_kind(renderer_));
   SL_TRY_ASSIGN(options.output, present::parse_output_kind(output_));
   if (!rotation_.empty()) {
     SL_TRY_ASSIGN(options.rotation, present::rotation_of(std::stoi(rotation_)));

@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <optional>
-#include <string_view>
 #include <vector>
 
 #include "displaylist/patch.h"
@@ -11,19 +10,9 @@
 #include "steadylight/base/color.h"
 #include "steadylight/base/owned_fd.h"
 #include "steadylight/base/pixels.h"
+#include "steadylight/render/renderer_kind.h"
 
 namespace steadylight::render {
-
-enum class RendererKind : std::uint8_t {
-  /// The CPU draws until a hardware GPU is ready. With no GPU, no GL library is loaded.
-  Auto,
-  Cpu,
-  /// The GPU draws from the first frame, with a software driver too.
-  Gles,
-};
-
-/// Reads "auto", "cpu" or "gles".
-Result<RendererKind> parse_renderer_kind(std::string_view name);
 
 struct RendererSettings {
   RendererKind kind = RendererKind::Auto;

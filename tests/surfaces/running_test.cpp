@@ -107,8 +107,9 @@ TEST(Producers, NoneThatMisbehavesCostsTheGaugesARefresh) {
 }
 
 TEST(Producers, ASurfaceMayLieUnderATelltaleButNotOverOne) {
-  const std::string toml =
-      surfaces_toml({"#camera"}) + "[[bind]]\nnode = 'telltale/brake'\nvisible = 'true'\n";
+  const std::string toml = surfaces_toml({"#camera"}) +
+                           "[[bind]]\nnode = 'telltale/brake'\nvisible = 'true'\n"
+                           "[[bind]]\nnode = '#camera'\nvisible = 'false'\n";
   const auto check = [](const SurfaceApp& app) {
     return run_program({"check", app.folder.path("app.toml")});
   };

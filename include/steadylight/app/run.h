@@ -6,6 +6,7 @@
 #include "steadylight/app/definition.h"
 #include "steadylight/present/output.h"
 #include "steadylight/present/swap_chain.h"
+#include "steadylight/render/renderer_kind.h"
 
 namespace steadylight::app {
 
@@ -20,6 +21,8 @@ struct RunOptions {
   std::optional<present::Rotation> rotation;
   /// Shows frame times and damage.
   bool overlay = false;
+  /// With `fast`, Auto is the CPU, so that runs repeat.
+  render::RendererKind renderer = render::RendererKind::Auto;
   int threads = 1;
   std::optional<int> frames;
   std::optional<double> seconds;

@@ -25,15 +25,17 @@ constexpr std::array<std::pair<std::uint32_t, buffers::Format>, 3> kCameraFormat
      {V4L2_PIX_FMT_YUYV, buffers::Format::Yuyv},
      {V4L2_PIX_FMT_XBGR32, buffers::Format::Xrgb8888}}};
 
+/// Any for one that no surface has.
 buffers::ColorSpace color_space_of(const v4l2_pix_format& format) {
   if (format.pixelformat == V4L2_PIX_FMT_XBGR32) return buffers::ColorSpace::Srgb;
   const std::uint32_t encoding = format.ycbcr_enc != V4L2_YCBCR_ENC_DEFAULT
                                      ? format.ycbcr_enc
                                      : std::uint32_t{V4L2_MAP_YCBCR_ENC_DEFAULT(format.colorspace)};
-  if (encoding == V4L2_YCBCR_ENC_709) return buffers::ColorSpace::Rec709;
   const bool full = format.quantization == V4L2_QUANTIZATION_DEFAULT
                         ? format.colorspace == V4L2_COLORSPACE_JPEG
                         : format.quantization == V4L2_QUANTIZATION_FULL_RANGE;
+  if (encoding == V4L2_YCBCR_ENC_709 && !full) return buffers::ColorSpace::Rec709;
+  if (encoding != V4L2_YCBCR_ENC_601) return buffers::ColorSpace::Any;
   return full ? buffers::ColorSpace::Rec601PalFull : buffers::ColorSpace::Rec601Pal;
 }
 
@@ -61,7 +63,8 @@ class V4l2Feed final : public Feed {
                                                   .priv = V4L2_PIX_FMT_PRIV_MAGIC};
       const Result<> set = call(VIDIOC_S_FMT, &format);
       if (!set && errno != EINVAL) return set;
-      if (!set || pixels.pixelformat != code) continue;
+      if (!set || pixels.pixelformat != code || color_space_of(pixels) == buffers::ColorSpace::Any)
+        continue;
       shape_ = {.width = pixels.width,
                 .height = pixels.height,
                 .format = ours,
@@ -71,7 +74,8 @@ class V4l2Feed final : public Feed {
       stride_ = pixels.bytesperline;
       return {};
     }
-    return fail("{} offers none of NV12, YUYV and XRGB; a pipeline can convert its frames", path_);
+    return fail("{} offers no XRGB, nor NV12 or YUYV in BT.601 or limited BT.709; use a pipeline",
+                path_);
   }
 
   SurfaceRequest request() const override { return shape_; }

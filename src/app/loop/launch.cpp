@@ -22,7 +22,9 @@ std::string state_folder_of(const AppSpec& app, const RunOptions& options) {
 /// `carried` wins over what is stored.
 Result<guard::Workload> make_workload(const AppSpec& app, const Definition& definition,
                                       const RunOptions& options, HeldValues carried) {
+  const bool must_repeat = options.fast && options.renderer == render::RendererKind::Auto;
   const RendererSettings settings{
+      .kind = must_repeat ? render::RendererKind::Cpu : options.renderer,
       .threads = options.threads,
       .lockstep = options.fast,
       .audible = !options.fast && options.output != present::OutputKind::Virtual,

@@ -1,5 +1,6 @@
 #include "app/loop/looper.h"
 
+#include <poll.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -7,19 +8,31 @@
 #include "base/poll.h"
 
 namespace steadylight::app {
+namespace {
 
-Looper::Looper(const guard::LinkToSupervisor& link, Exchange& exchange,
-               const render::CpuSettings& settings, int stop_fd)
+/// A commit cannot be recalled, so the supervisor hears only of frames that are finished.
+Result<> wait_for_gpu(const OwnedFd& fence) {
+  if (!fence) return {};
+  SL_TRY_ASSIGN(const bool finished,
+                wait_for(fence.get(), POLLIN, monotonic_now() + std::chrono::seconds(10)));
+  return finished ? Result<>() : fail("the GPU has not finished a frame in 10 seconds");
+}
+
+}  // namespace
+
+Looper::Looper(const guard::LinkToSupervisor& link, Exchange& exchange, render::Renderer renderer,
+               std::array<int, 2> size, int stop_fd)
     : link_(link),
       exchange_(exchange),
       stop_fd_(stop_fd),
       process_id_(getpid()),
-      surface_{render::CpuRenderer(settings), {settings.width, settings.height}} {}
+      surface_{std::move(renderer), size} {}
 
-Result<> Looper::take_offer(const guard::BufferOffer& offer, std::span<const OwnedFd> fds) {
+Result<> Looper::take_offer(const guard::BufferOffer& offer, std::span<OwnedFd> fds) {
   if (!fds.empty()) {
     SL_TRY_ASSIGN(surface_.buffers.at(offer.index),
                   present::MappedBuffer::map(fds[0].get(), offer.shape));
+    surface_.files[offer.index] = std::move(fds[0]);
   }
   if (offer.report && surface_.plan && !offer.refresh) {
     surface_.pacer.finish(*surface_.plan, offer.presented, *offer.report, offer.clock.rate);
@@ -29,7 +42,7 @@ Result<> Looper::take_offer(const guard::BufferOffer& offer, std::span<const Own
 }
 
 Result<bool> Looper::take_message() {
-  SL_TRY_ASSIGN(const Received received, link_.receive(message_));
+  SL_TRY_ASSIGN(Received received, link_.receive(message_));
   supervisor_gone_ = received.state == Transfer::Closed;
   if (received.state != Transfer::Done) return false;
   if (const auto* offer = std::get_if<guard::BufferOffer>(&message_)) {
@@ -59,7 +72,7 @@ void Looper::permit_frame() {
   }
 }
 
-void Looper::draw(FrameOrder& order) {
+Result<> Looper::draw(FrameOrder& order) {
   auto& done = std::get<guard::FrameDone>(done_);
   const guard::BufferOffer& offer = surface_.offer;
   const std::array size{offer.shape.width, offer.shape.height};
@@ -67,9 +80,10 @@ void Looper::draw(FrameOrder& order) {
   const Instant began = monotonic_now();
   surface_.renderer.apply(order.patch);
   done.drawn = (surface_.visible && (surface_.renderer.prepare() || order.forced)) || !first_frame_;
-  if (!done.drawn) return;
+  if (!done.drawn) return {};
   const Instant prepared = monotonic_now();
-  surface_.renderer.draw(surface_.buffers[offer.index].pixels(), offer.age);
+  SL_TRY(wait_for_gpu(surface_.renderer.draw(surface_.buffers[offer.index].pixels(), offer.age,
+                                             surface_.files[offer.index].get())));
   const Instant drawn = monotonic_now();
   surface_.plan = order.plan;
   if (!first_frame_) first_frame_ = order.plan.shown;
@@ -87,6 +101,7 @@ void Looper::draw(FrameOrder& order) {
                .mean_input = order.inputs.mean,
                .damaged_pixels = surface_.renderer.damaged_pixels(),
                .stages = {order.resolve_time, prepared - began, drawn - prepared}};
+  return {};
 }
 
 Result<> Looper::take_order() {
@@ -96,7 +111,7 @@ Result<> Looper::take_order() {
     if (exchange_.failure) return Failure(*exchange_.failure);
     std::swap(exchange_.order, order_);
   }
-  draw(order_);
+  SL_TRY(draw(order_));
   if (std::get<guard::FrameDone>(done_).drawn) {
     SL_TRY(link_.send(done_));
   } else {
@@ -127,9 +142,10 @@ Result<> Looper::run_in_lockstep(ReducerLoop& reducer, FrameOrder order) {
     if (!offered) continue;
     const guard::BufferOffer& offer = surface_.offer;
     const Instant time = offer.clock.time_of(*offer.refresh);
+    reducer.set_clock(offer.clock);
     SL_TRY(reducer.make_frame(offer.shape.width, offer.shape.height, {*offer.refresh, time, time},
                               order));
-    draw(order);
+    SL_TRY(draw(order));
     SL_TRY(link_.send(done_));
   }
   return {};

@@ -6,7 +6,7 @@
 
 #include "app/loop/reducer_loop.h"
 #include "guard/link.h"
-#include "render/cpu/cpu_renderer.h"
+#include "render/renderer.h"
 
 namespace steadylight::app {
 
@@ -16,8 +16,8 @@ inline constexpr std::array kStageNames{"Resolve", "Prepare", "Draw"};
 /// Draws the reducer's changes into the supervisor's buffers.
 class Looper {
  public:
-  Looper(const guard::LinkToSupervisor& link, Exchange& exchange,
-         const render::CpuSettings& settings, int stop_fd);
+  Looper(const guard::LinkToSupervisor& link, Exchange& exchange, render::Renderer renderer,
+         std::array<int, 2> size, int stop_fd);
 
   /// Never waits for the reducer. Returns when told to stop, or with the reducer's failure.
   Result<> run();
@@ -27,9 +27,11 @@ class Looper {
  private:
   /// All that belongs to one display.
   struct Surface {
-    render::CpuRenderer renderer;
+    render::Renderer renderer;
     std::array<int, 2> size;
     std::array<present::MappedBuffer, present::kMaxBuffers> buffers;
+    /// Their files, for a GPU to import.
+    std::array<OwnedFd, present::kMaxBuffers> files;
     guard::BufferOffer offer;
     present::LivePacer pacer = present::LivePacer();
     /// Of the frame that is on its way.
@@ -39,11 +41,11 @@ class Looper {
 
   /// Returns whether it was an offer.
   Result<bool> take_message();
-  Result<> take_offer(const guard::BufferOffer& offer, std::span<const OwnedFd> fds);
+  Result<> take_offer(const guard::BufferOffer& offer, std::span<OwnedFd> fds);
   Result<> take_order();
   void permit_frame();
   /// Fills in `done_`.
-  void draw(FrameOrder& order);
+  Result<> draw(FrameOrder& order);
 
   const guard::LinkToSupervisor& link_;
   Exchange& exchange_;

@@ -8,10 +8,12 @@
 #include "app/logic/keys.h"
 #include "app/logic/value_store.h"
 #include "app/loop/exchange.h"
+#include "steadylight/render/renderer_kind.h"
 
 namespace steadylight::app {
 
 struct RendererSettings {
+  render::RendererKind kind = render::RendererKind::Cpu;
   int threads = 1;
   bool lockstep = false;
   /// Whether chimes are played.

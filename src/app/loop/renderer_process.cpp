@@ -29,12 +29,13 @@ Result<> run_on_two_threads(ReducerLoop& reducer, Looper& looper, Exchange& exch
 Result<> run_renderer(const AppSpec& app, const Definition& definition,
                       const signals::SignalTable& table, const RendererSettings& settings,
                       const guard::LinkToSupervisor& link, int stop_fd) {
+  // It outlives the engine, which may still be talking to its buffer service.
+  std::optional<ProducerKeeper> producers;
   SL_TRY_ASSIGN(auto engine, Engine::load(app, definition, table));
   if (const std::size_t count = engine->findings().unbound_count; count > 0) {
     log_warning("{}: {} unbound placeholder{} no data; `steadylight check` lists them", app.path,
                 count, count == 1 ? " shows" : "s show");
   }
-  std::optional<ProducerKeeper> producers;
   if (!app.surfaces.empty()) {
     SL_TRY_ASSIGN(ProducerKeeper keeper, ProducerKeeper::start(app));
     engine->surfaces().open_hub(producers.emplace(std::move(keeper)).sockets(), settings.lockstep);
@@ -48,11 +49,12 @@ Result<> run_renderer(const AppSpec& app, const Definition& definition,
   FrameOrder first;
   const Instant now = settings.lockstep ? Instant() : monotonic_now();
   SL_TRY(reducer.make_frame(engine->width(), engine->height(), {0, now, now}, first));
+  SL_TRY_ASSIGN(render::Renderer renderer,
+                render::Renderer::create({settings.kind, engine->width(), engine->height(),
+                                          app.design.background, settings.threads}));
   SL_TRY(link.send(guard::Ready{engine->width(), engine->height()}));
 
-  Looper looper(link, *exchange,
-                {engine->width(), engine->height(), app.design.background, settings.threads},
-                stop_fd);
+  Looper looper(link, *exchange, std::move(renderer), {engine->width(), engine->height()}, stop_fd);
   return settings.lockstep ? looper.run_in_lockstep(reducer, std::move(first))
                            : run_on_two_threads(reducer, looper, *exchange, std::move(first));
 }

@@ -101,6 +101,7 @@ AppSpec app_on_display(AppSpec app, std::size_t display) {
   app.values.clear();
   app.rules.clear();
   app.alerts.clear();
+  app.surfaces.clear();
   app.chimes = {};
   app.key_devices.clear();
   return app;

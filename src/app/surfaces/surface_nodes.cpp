@@ -41,7 +41,8 @@ void fit_frame(const SurfaceSpec& spec, displaylist::ImagePaint& paint) {
 
 }  // namespace
 
-void SurfaceNodes::compile(Scope& root) {
+void SurfaceNodes::compile(Scope& root, bool thorough) {
+  thorough_ = thorough;
   for (const SurfaceSpec& spec : binder_.app().surfaces) {
     const auto has_tag = [&](const Node& other) { return other.spec.tag() == spec.tag(); };
     if (nodes_.size() == kMaxSurfaces) {
@@ -86,6 +87,8 @@ void SurfaceNodes::open_hub(GateSettings sockets, bool lockstep) {
 }
 
 void SurfaceNodes::latch(Instant shown) {
+  for (std::size_t index = 0; thorough_ && index < nodes_.size(); ++index)
+    nodes_[index].target.change().visibility = scene::Visibility::Dark;
   if (!hub_) return;
   hub_->begin_frame(clock_, shown);
   for (std::size_t index = 0; index < nodes_.size(); ++index) {

@@ -14,8 +14,9 @@ class SurfaceNodes {
  public:
   SurfaceNodes(Binder& binder, scene::Scene& scene) : binder_(binder), scene_(scene) {}
 
-  /// After the bindings. Mistakes go to the binder's problems.
-  void compile(Scope& root);
+  /// After the bindings. Mistakes go to the binder's problems. `thorough` keeps hidden surfaces in
+  /// the layout, so that the first pass finds what they would cover.
+  void compile(Scope& root, bool thorough);
   /// Starts to let producers in. Until then, every surface has no picture.
   void open_hub(GateSettings sockets, bool lockstep);
 
@@ -53,6 +54,7 @@ class SurfaceNodes {
   std::vector<Node> nodes_;
   std::unique_ptr<SurfaceHub> hub_;
   present::RefreshClock clock_;
+  bool thorough_ = false;
   bool resolved_ = false;
 };
 
