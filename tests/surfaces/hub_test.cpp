@@ -49,7 +49,7 @@ class Hub : public testing::Test {
                         .buffer_service = folder.path("buffers")}}};
 };
 
-TEST_F(Hub, TheRendererReadsTheProducersOwnMemory) {
+TEST_F(Hub, P32_TheRendererReadsTheProducersOwnMemory) {
   using namespace displaylist;
   SurfaceProducer producer = connect(request(1920, 1080));
   const app::SurfaceBuffer& buffer = acquire(producer);
