@@ -7,6 +7,7 @@
 #include "app/bind/theme.h"
 #include "app/logic/effects.h"
 #include "base/log.h"
+#include "base/nearest_name.h"
 #include "render/cpu/cpu_renderer.h"
 
 namespace steadylight::app {
@@ -15,6 +16,19 @@ namespace {
 constexpr Duration kSlowReducer = std::chrono::milliseconds(100);
 /// Rules that set each other off for ever must not stop the frames.
 constexpr int kMostActionsInPass = 256;
+
+/// Only a warning, since the file may be for a C++ reducer.
+void warn_of_unanswered_actions(const AppSpec& app) {
+  std::vector<std::string> answered;
+  for (const RuleSpec& rule : app.rules) {
+    if (!rule.action.empty()) answered.push_back(rule.action);
+  }
+  for (const RuleSpec& rule : app.rules) {
+    if (rule.send.empty() || std::ranges::find(answered, rule.send) != answered.end()) continue;
+    log_warning("{}: no rule has the action '{}'{}", rule.origin, rule.send,
+                nearest_name_hint(rule.send, answered));
+  }
+}
 
 std::optional<Size> size_asked_for(const DesignSpec& design) {
   if (!design.size) return std::nullopt;
@@ -67,6 +81,7 @@ Result<> Engine::compile(bool thorough) {
   if (app_.ignition) watchers_.read(nullptr, *app_.ignition, {signals::ValueType::Boolean});
   values_.watch(watchers_, problems_);
   rules_.compile(watchers_, problems_);
+  if (!definition_.reduce) warn_of_unanswered_actions(app_);
   check_chimes(app_, problems_);
   watch_inputs();
   bind_theme(binder_, scene_);

@@ -36,6 +36,7 @@ TEST(Placeholders, UnboundOnesLookLikeNoData) {
 
 TEST(Placeholders, MetersAndVariantsWithoutDataAreNotDrawn) {
   const Pixmap unbound = AppRig(cluster_design()).picture();
+  EXPECT_TRUE(unbound == AppRig(cluster_design() + bind_node("#gear", "visible = true")).picture());
   EXPECT_TRUE(
       unbound ==
       AppRig(cluster_design() + "hidden = ['#speed-needle', '#rpm-arc', '#gear']").picture());
@@ -65,6 +66,7 @@ TEST(Texts, FormatRoundAndConvert) {
   const std::vector<std::tuple<std::string, double, std::string>> cases{
       {"text = '{:.1f} km'", 12.34, "12.3 km"},
       {"text = '{:.0f}'", -0.3, "0"},
+      {"text = '{0:.0f}'", 75, "75"},
       {"text = '{:03d}'", 6.7, "007"},
       {"text = '{:.0f} {unit}'\nunit = 'mph'", 100, "62 mph"},
       {"text = '{}'\nround = 5", 63, "65"},
@@ -217,6 +219,9 @@ TEST(Mistakes, EachNamesItsLineAndCause) {
       {bind_node("#speed", "signal = 'Vehicle.Speed'\nunit = 'kg'\ntext = '{}'"), "kg"},
       {bind_node("#speed", "signal = 'A'\ntext = '{:.0q}'"), "no format for a number"},
       {bind_node("#speed", "text = '{'"), "braces"},
+      {bind_node("#speed", "signal = 'A'\ntext = '%d'"), "does not show its signal"},
+      {bind_node("#speed", "signal = 'A'\ntext = '{1}'"), "names no signal"},
+      {"[[alert]]\nframe = '#alert-ice'\nwhen = 'A'\nposition = [5000, 0]", "within the root"},
       {bind_node("#speed", "text = '{}'"), "needs a 'signal'"},
       {bind_node("#speed", "text = true"), "'text' must be text in quotes"},
       {bind_node("#speed", "text = 'a'") + bind_node("#speed", "text = 'b'"), "bound already"},

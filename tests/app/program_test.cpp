@@ -286,7 +286,7 @@ TEST_F(Program, TheExampleDesignShowsTheRealDrivesValues) {
     const int frames =
         static_cast<int>(std::ceil((time_of_line(log, line) - time_of_line(log, 1)) * 60)) + 1;
     const Pixmap shown = last_frame({"run", write_app(design + keys + real_drive(*drive))}, frames);
-    EXPECT_TRUE(shown == AppRig(design + "text = '" + expected + "'").picture()) << keys;
+    EXPECT_TRUE(shown == AppRig(fmt::format("{}text = '{}'", design, expected)).picture()) << keys;
   }
 }
 
@@ -297,8 +297,9 @@ TEST_F(Program, AThirdPartyDesignSaysWhatToAddUntilItMoves) {
   ASSERT_EQ(run_program({"init", *design, "-o", app}).status, 0);
   const Outcome first = run_program({"check", app});
   EXPECT_THAT(first.err,
-              AllOf(HasSubstr("to 'hidden'"), HasSubstr("\"$Speed\" is unbound"),
-                    HasSubstr("\"28,262 MI\" is unbound"), HasSubstr("\"turn left\"] is unbound")));
+              AllOf(HasSubstr("to 'hidden'"), HasSubstr("(READY) is unbound"),
+                    HasSubstr("\"$Speed\" is unbound"), HasSubstr("\"28,262 MI\" is unbound"),
+                    HasSubstr("\"turn left\"] is unbound")));
   std::string toml = replaced(text_of(app), "# hidden = [", "fallback_font = 'Inter'\nhidden = [ ");
   toml += real_drive(*shared_path("signals/drive")) +
           replaced(std::string(kSpeedText), "#speed", "$Speed");

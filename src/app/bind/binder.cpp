@@ -1,5 +1,7 @@
 #include "app/bind/binder.h"
 
+#include <strings.h>
+
 #include <algorithm>
 
 #include "app/bind/parts.h"
@@ -32,8 +34,16 @@ void add_new(std::vector<scene::Selector>& nodes, const scene::Selector& node) {
 }
 
 bool is_vital(const BindingSpec& binding) {
-  return binding.role || binding.telltale ||
-         (binding.text && binding.signal && binding.signal->text == "Vehicle.Speed");
+  if (binding.role || binding.telltale) return true;
+  if (!binding.text) return false;
+  const std::string sources =
+      binding.text->constant.value_or("") + (binding.signal ? binding.signal->text : "");
+  return sources.find("Vehicle.Speed") != std::string::npos;
+}
+
+bool has_vital_name(const scene::CatalogEntry& entry) {
+  return is_telltale_name(entry.name) ||
+         (entry.placeholder && strcasecmp(entry.name.c_str() + 1, "speed") == 0);
 }
 
 }  // namespace
@@ -88,7 +98,7 @@ void Binder::claim(Scope& scope, Target& target, const std::string& aspect,
   if (const auto claimed = scope.claim(target, aspect, origin); !claimed) {
     problems_.add(origin, "{}", claimed.error().message);
   }
-  if (&scope == &scopes_.front() && is_telltale_name(target.first_entry().name)) {
+  if (&scope == &scopes_.front() && has_vital_name(target.first_entry())) {
     add_new(vital_nodes_, target.selector());
   }
   const auto any_entry = [&](auto test) {

@@ -1,7 +1,5 @@
 #include "app/bind/choice.h"
 
-#include <strings.h>
-
 #include <algorithm>
 #include <limits>
 
@@ -11,10 +9,15 @@
 namespace steadylight::app {
 namespace {
 
+bool same_letters(std::string_view a, std::string_view b) {
+  return std::ranges::equal(
+      a, b, [](char x, char y) { return std::tolower(x & 0xff) == std::tolower(y & 0xff); });
+}
+
 /// Reads "3", "true", "1..6", "..0" and "100..".
 std::optional<std::array<double, 2>> parse_range(std::string_view key) {
-  if (strcasecmp(std::string(key).c_str(), "true") == 0) return {{1, 1}};
-  if (strcasecmp(std::string(key).c_str(), "false") == 0) return {{0, 0}};
+  if (same_letters(key, "true")) return {{1, 1}};
+  if (same_letters(key, "false")) return {{0, 0}};
   constexpr double kFar = std::numeric_limits<double>::infinity();
   const std::size_t dots = key.find("..");
   const std::string_view first = key.substr(0, dots);
@@ -23,10 +26,6 @@ std::optional<std::array<double, 2>> parse_range(std::string_view key) {
   const auto most = last.empty() ? std::optional(kFar) : signals::parse_number(last);
   if (key.empty() || !least || !most) return std::nullopt;
   return {{*least, *most}};
-}
-
-bool same_letters(std::string_view a, std::string_view b) {
-  return a.size() == b.size() && strncasecmp(a.data(), b.data(), a.size()) == 0;
 }
 
 }  // namespace

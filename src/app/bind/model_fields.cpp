@@ -45,7 +45,7 @@ struct FieldBinder {
 
   /// Claims `aspect`. `copy(target, veto)` cannot fail.
   template <typename Copy>
-  FieldCopier plain(const std::string& aspect, Copy copy,
+  FieldCopier plain(const std::string& aspect, const Copy& copy,
                     scene::Visibility look = scene::Visibility::Dark) const {
     binder.claim(scope, target, aspect, place);
     return [copy, &node = target, veto = Veto(target, look)]() mutable -> Result<> {

@@ -28,7 +28,7 @@ bool is_settled(PlaceholderKind kind, const Claims& claims) {
     case PlaceholderKind::Meter:
       return has_claim(claims, {"meter", "rotate"});
     case PlaceholderKind::Variant:
-      return has_claim(claims, {"variant", "visible"});
+      return has_claim(claims, {"variant"});
   }
   return false;
 }
@@ -83,6 +83,15 @@ std::string_view sample_text(const scene::CatalogEntry& entry) {
   return entry.node->text ? entry.node->text->content.value : std::string_view();
 }
 
+/// One word in capitals, alone in an outlined box.
+bool is_word_lamp(const design::Node& node) {
+  if (node.children.size() != 1 || !node.children[0].text || node.style.stroke.paints.empty())
+    return false;
+  const std::string& word = node.children[0].text->content.value;
+  return word.size() > 1 &&
+         std::ranges::all_of(word, [](char letter) { return letter >= 'A' && letter <= 'Z'; });
+}
+
 bool is_bare_number(std::string_view text) {
   return !text.empty() && text.find_first_not_of("-+.0123456789") == std::string_view::npos;
 }
@@ -118,8 +127,8 @@ std::vector<std::optional<PlaceholderKind>> suspect_nodes(const scene::Catalog& 
     const Children& siblings = children[*entry.parent];
     const std::string_view text = sample_text(entry);
     // Several bare numbers side by side are the labels of a scale.
-    const bool is_label = is_bare_number(text) && siblings.numbers > 2;
-    if (2 * siblings.lamps > siblings.all) {
+    const bool is_label = siblings.numbers > 2;
+    if (2 * siblings.lamps > siblings.all || is_word_lamp(*entry.node)) {
       suspects[index] = PlaceholderKind::Telltale;
     } else if (!text.empty() && std::isdigit(text.front() & 0xff) && !is_label) {
       suspects[index] = PlaceholderKind::Text;

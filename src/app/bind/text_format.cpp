@@ -28,7 +28,7 @@ Result<std::string> checked_format(std::string_view specification) {
     digits_in_a_row = character >= '0' && character <= '9' ? digits_in_a_row + 1 : 0;
     if (digits_in_a_row > 3) return fail("the format '{}' is too wide", specification);
   }
-  const std::string format = fmt::format("{{:{}}}", specification);
+  std::string format = fmt::format("{{:{}}}", specification);
   try {
     fmt::memory_buffer digits;
     format_number(digits, format, 1);
@@ -81,6 +81,7 @@ class TemplateParser {
     piece.field = field == "unit" ? TextPiece::Field::Unit : TextPiece::Field::Value;
     const std::size_t colon = std::min(field.find(':'), field.size());
     piece.signal = field.substr(0, colon);
+    if (piece.signal == "0") piece.signal.clear();  // As in other formats, the first value.
     SL_TRY_ASSIGN(piece.format, checked_format(field.substr(std::min(colon + 1, field.size()))));
     pieces_.emplace_back();
     return {};

@@ -15,6 +15,12 @@ struct Wording {
   std::string decimal_point = ".";
 };
 
+bool ignores_signal(const BindingSpec& binding) {
+  const auto& text = binding.text->constant;
+  return binding.signal && text && text->find('{') == std::string::npos && !binding.telltale &&
+         binding.variants.empty() && binding.colors.empty() && !binding.meter && !binding.image;
+}
+
 class TextPart {
  public:
   TextPart(const Part& part, Watcher& watcher)
@@ -35,6 +41,11 @@ class TextPart {
     }
     if (strings.tables.empty()) add_language(part, watcher, {});
     for (const auto& table : strings.tables) add_language(part, watcher, table);
+    if (ignores_signal(part.spec)) {
+      part.binder.problems().add(
+          part.spec.text->origin,
+          "the text does not show its signal; add a field, such as {{:.0f}}");
+    }
   }
 
   void operator()() {
@@ -68,7 +79,11 @@ class TextPart {
     const std::string& origin = part.spec.text->origin;
     if (piece.field != TextPiece::Field::Value || named_.contains(piece.signal)) return;
     if (!piece.signal.empty()) {
-      named_[piece.signal] = &part.binder.watchers().read(&watcher, {origin, piece.signal});
+      const Reading& reading = part.binder.watchers().read(&watcher, {origin, piece.signal});
+      named_[piece.signal] = &reading;
+      if (reading.expression && reading.expression->inputs().empty()) {
+        part.binder.problems().add(origin, "the field '{}' names no signal", piece.signal);
+      }
     } else if (!part.spec.signal) {
       part.binder.problems().add(origin, "the text shows a value, so the binding needs a 'signal'");
     }

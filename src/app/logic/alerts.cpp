@@ -47,7 +47,12 @@ void Alerts::compile(Scope& root, Size size) {
     top.take_over_visibility();
     top.change().style.width = frame_size.width;
     top.change().style.height = frame_size.height;
-    alerts_.push_back({*frame, place(spec, root, size, frame_size)});
+    const Rect box = place(spec, root, size, frame_size);
+    if (Rect::of(size).grown(1).intersected(box) != box) {
+      binder_.problems().add(spec.frame.origin, "the alert '{}' does not lie within the root",
+                             spec.name);
+    }
+    alerts_.push_back({*frame, box});
   }
   for (const scene::Selector& node : binder_.vital_nodes()) vital_.push_back(scene_.select(node));
 }

@@ -85,7 +85,9 @@ Result<> Values::set(std::string_view name, const Value& value, Instant now) {
 Result<> Values::step(std::string_view name, int steps, Instant now) {
   SL_TRY_ASSIGN(const ValueSpec* spec, find(name));
   const double current = watchers_->values()[index_of(id_of(name))].number;
-  return set(name, Value::of(current + steps * spec->step), now);
+  // Rounded, so that three steps of 0.1 are 0.3.
+  constexpr double kGrain = 1e9;
+  return set(name, Value::of(std::round((current + steps * spec->step) * kGrain) / kGrain), now);
 }
 
 void Values::watch(Watchers& watchers, Problems& problems) {

@@ -63,6 +63,16 @@ std::function<Result<>()> buffer_service_of(const AppSpec& app) {
   return [options] { return buffers::serve(options); };
 }
 
+void warn_of_surprises(const AppSpec& app, const RunOptions& options) {
+  for (const std::string* path : {&options.screenshot, &options.record}) {
+    if (!path->empty() && !path->ends_with("png")) log_warning("{} will hold a PNG", *path);
+  }
+  if (options.fast && !options.frames && !options.seconds &&
+      std::ranges::any_of(app.signals.sources, &signals::SourceConfig::loop)) {
+    log_warning("a replay loops, so without --frames or --seconds this runs until it is stopped");
+  }
+}
+
 Result<> check_options(const RunOptions& options) {
   if (options.fast && options.watch) return fail("--fast runs without --watch");
   if (options.hold && !options.fast) return fail("--hold needs --fast");
@@ -140,6 +150,7 @@ Result<guard::Ending> launch(const Definition& definition, const RunOptions& opt
   SL_TRY_ASSIGN(const AppSpec app, read_app(definition.toml_path));
   SL_TRY_ASSIGN(const auto workload, make_workload(app, definition, options, {}));
   SL_TRY_ASSIGN(const auto listener, open_listener(options));
+  warn_of_surprises(app, options);
   Capture capture(options);
   guard::OutputLoopSettings display = output_settings_of(app, options);
   display.on_shown = std::bind_front(&Capture::add, &capture);

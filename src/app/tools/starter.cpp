@@ -97,7 +97,7 @@ std::string variant_lines(const scene::CatalogEntry& entry) {
 std::string binding_for(const scene::Catalog& catalog, std::size_t index, PlaceholderKind kind) {
   const scene::CatalogEntry& entry = catalog.entries()[index];
   const std::string name = toml_name_of(catalog, index);
-  const std::string head =
+  std::string head =
       fmt::format("\n# [[bind]]\n# node = {}{}\n", name,
                   name == toml_string(entry.id) ? "  # " + toml_string(entry.name) : "");
   switch (kind) {
