@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "base/file.h"
+#include "base/json_syntax.h"
 #include "base/nearest_name.h"
 
 namespace steadylight::scene {
@@ -213,14 +214,14 @@ Result<> read_value(Json json, Component& out) {
 
 Result<Customizations> parse_customizations(std::string_view json) {
   if (json.starts_with("\xEF\xBB\xBF")) json.remove_prefix(3);
-  if (json.starts_with("\xFF\xFE") || json.starts_with("\xFE\xFF")) {
-    return fail("it is UTF-16; save it as UTF-8");
-  }
   simdjson::dom::parser parser;
   Json root;
   simdjson::error_code error = parser.allocate(json.size(), kMaxJsonDepth);
   if (!error) error = parser.parse(json.data(), json.size()).get(root);
-  if (error) return fail("not valid JSON: {}", simdjson::error_message(error));
+  if (error) {
+    return fail("not valid JSON: {}",
+                find_json_mistake(json).value_or(simdjson::error_message(error)));
+  }
   Customizations customizations;
   SL_TRY(read_scope(root, customizations, nullptr));
   return customizations;

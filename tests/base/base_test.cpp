@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "base/file.h"
+#include "base/json_syntax.h"
 #include "base/log.h"
 #include "base/nearest_name.h"
 #include "steadylight/base/color.h"
@@ -34,6 +35,23 @@ TEST(NearestName, IgnoresLetterCase) {
   const std::vector<std::string> known{"#gear", "#speed", "#speed-needle"};
   EXPECT_EQ(nearest_name_hint("#SPED", known), "; the nearest is '#speed'");
   EXPECT_EQ(nearest_name_hint("#speed", {}), "");
+}
+
+TEST(JsonSyntax, AMistakeHasItsLineAndColumn) {
+  const std::pair<std::string_view, std::string_view> cases[] = {
+      {"", "line 1, column 1: expected a value, but the text ends"},
+      {"{\"a\": 1,\r\n}", "line 2, column 1: expected a key in double quotes"},
+      {"[\"é\" 2]", "line 1, column 6: expected ',' or ']'"},
+      {"[{\"a\": []]", "line 1, column 10: expected ',' or '}'"},
+      {"{\"a\" 1}", "line 1, column 6: expected ':'"},
+      {"[1,\n\n  True]", "line 3, column 3: expected a value"},
+      {"[1.]", "line 1, column 4: expected a digit"},
+      {"[\"a\n]", "line 1, column 4: expected a closing quote"},
+      {R"("C:\maps")", R"(line 1, column 5: expected an escape; a backslash is written \\)"},
+      {"{} }", "line 1, column 4: expected the end of the text"},
+      {"\xFF\xFE{", "it is UTF-16; save it as UTF-8"}};
+  for (const auto& [text, mistake] : cases) EXPECT_EQ(find_json_mistake(text), mistake) << text;
+  EXPECT_FALSE(find_json_mistake(R"( {"a": [-0.5E+999, 0, true, null, {}], "\u00e9\"": ""} )"));
 }
 
 TEST(Log, TextFromFilesStaysText) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/json_syntax.h"
 #include "design/reading.h"
 
 namespace steadylight::design::figma {
@@ -71,7 +72,10 @@ Result<Json> parse_json(std::string_view text) {
   simdjson::dom::element root;
   const simdjson::error_code error = parser.parse(text.data(), text.size()).get(root);
   if (error == simdjson::DEPTH_ERROR) return fail("the JSON is nested too deep");
-  if (error) return fail("the JSON is cut short or damaged: {}", simdjson::error_message(error));
+  if (error) {
+    return fail("the JSON is cut short or damaged: {}",
+                find_json_mistake(text).value_or(simdjson::error_message(error)));
+  }
   Json json;
   copy_element(root, json.root);
   json.strings = std::shared_ptr<const std::uint8_t[]>(std::move(parser.doc.string_buf));
