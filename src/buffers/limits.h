@@ -11,9 +11,6 @@ inline constexpr std::uint64_t kMaxCollectionBytes = 1 << 30;
 inline constexpr std::size_t kMaxListEntries = 32;  ///< Of `heaps`, `images` and `color_spaces`.
 inline constexpr std::size_t kMaxPlatformHeaps = 64;
 inline constexpr std::size_t kMaxCombinations = 64;
-/// Participants times formats tried, after which no further combination starts. The service has
-/// one thread, so this bounds how long one tree can keep the others waiting.
-inline constexpr std::size_t kMaxEffort = 250'000;
 inline constexpr std::size_t kMaxTokensPerCall = 64;
 inline constexpr std::size_t kMaxGroupChildren = 64;
 inline constexpr std::size_t kMaxTreeNodes = 1024;

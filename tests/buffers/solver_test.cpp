@@ -274,17 +274,29 @@ TEST(Solver, B48_AConflictNamesOnlyWhatItTakesInPlainWords) {
       "a width of at least 1280; c allows a width of at most 1024'}"));
 }
 
-TEST(Solver, AHugeTreeGetsFewerCombinations) {
+TEST(Solver, B20_AHugeTreeGetsAllItsCombinations) {
   Constraints every_format{.usage = {Usage::GpuSampled}, .min_count = 1};
   for (const FormatInfo& info : known_formats())
     every_format.images.push_back({.format = info.format, .color_spaces = {ColorSpace::Any}});
+  const Constraints decisive{
+      .usage = {Usage::CpuWrite},
+      .min_size = 64,
+      .images = {{.format = Format::R8, .color_spaces = {ColorSpace::Srgb}}}};
   std::vector<TreeNode> nodes(901, {{"crowd", &every_format}});
   nodes.back() = {.is_group = true};
-  nodes.resize(nodes.size() + 64, {{"child", &every_format}, 900});
+  nodes.resize(nodes.size() + 63, {{"child", &every_format}, 900});
+  nodes.push_back({{"last", &decisive}, 900});
   const Platform platform;
-  const Fault fault = negotiate_tree(nodes, {&platform}).error();
-  EXPECT_EQ(fault.code, Code::TooManyCombinations);
-  EXPECT_TRUE(fault.message.starts_with("9 combinations failed")) << fault.message;
+  EXPECT_TRUE(must(negotiate_tree(nodes, {&platform})).chosen.back());
+}
+
+TEST(Solver, B41_EntriesMergeWhicheverWayTheyMatch) {
+  EXPECT_TRUE(has(solve({images(entry("NV12", "'min_width': 10, 'min_height': 2") + ", " +
+                                entry("R8", "'min_width': 999")),
+                         image("NV12", "'modifier': 'any', 'width_divisor': 16"),
+                         image("any", "'modifier': 'LINEAR', 'min_height': 6"),
+                         image("any", "'stride_divisor': 5")}),
+                  "'width': 16, 'height': 6, 'stride': 20"));
 }
 
 test::Outcome run_explain(const std::string& content, std::string_view flag = "--json") {
@@ -327,7 +339,7 @@ TEST(Explain, B52_GroupsAndJoinersAreReported) {
 
 TEST(Explain, B52_ABadFileIsAWrongCall) {
   const std::pair<std::string, std::string_view> cases[] = {
-      {"{", "tree.json: not JSON"},
+      {"{\n  participants", "tree.json: not JSON: line 2, column 3: expected a key"},
       {"[]", "the top level: expected an object"},
       {tree_of({"'campng': 1"}),
        "participants[0].constraints: unknown key 'campng'; the nearest is 'camping'"},

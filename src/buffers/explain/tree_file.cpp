@@ -7,6 +7,7 @@
 #include <functional>
 #include <unordered_set>
 
+#include "base/json_syntax.h"
 #include "base/nearest_name.h"
 #include "buffers/solver/fields.h"
 #include "buffers/solver/formats.h"
@@ -298,7 +299,7 @@ Result<TreeFile> parse_tree_file(std::string_view text) {
   simdjson::dom::parser parser;
   simdjson::dom::element top;
   if (const simdjson::error_code error = parser.parse(text.data(), text.size()).get(top))
-    return fail("not JSON in UTF-8: {}", simdjson::error_message(error));
+    return fail("not JSON: {}", find_json_mistake(text).value_or(simdjson::error_message(error)));
   return TreeReader().read_top({top});
 }
 

@@ -30,8 +30,8 @@ Demand demand_of(const Existing& existing, const Platform& platform) {
 class Aggregation {
  public:
   Aggregation(std::span<const Participant> participants, const Negotiation& negotiation,
-              std::size_t& effort)
-      : effort_(effort), failures_(negotiation.failures), trial_{.platform = negotiation.platform} {
+              KnownOffers& known)
+      : known_(known), failures_(negotiation.failures), trial_{.platform = negotiation.platform} {
     for (const Participant& participant : participants)
       if (participant.constraints) members_.push_back(&participant);
     if (const Existing* existing = negotiation.existing) {
@@ -43,8 +43,7 @@ class Aggregation {
 
   Outcome<Settings> run() {
     for (const Participant* member : members_) {
-      if (const std::optional<Flaw> flaw = find_flaw(*member->constraints))
-        return give_up(malformed_fault(member->name, *flaw));
+      SL_TRY(learn_offer(*member));
       usage_ = usage_ | (member->constraints->usage - Usages{Usage::None});
       add_memory_terms(*member);
     }
@@ -65,15 +64,19 @@ class Aggregation {
     PairSet matched;
   };
 
-  auto number_adder(const Participant& owner) {
-    return [this, &owner](Field field, std::uint32_t value) {
-      if (value != 0) terms_.push_back({&owner, field, value});
-    };
+  Outcome<> learn_offer(const Participant& member) {
+    if (known_.contains(member.constraints)) return {};
+    if (const std::optional<Flaw> flaw = find_flaw(*member.constraints))
+      return give_up(malformed_fault(member.name, *flaw));
+    known_.emplace(member.constraints, offer_of(*member.constraints));
+    return {};
   }
 
   void add_memory_terms(const Participant& owner) {
     const Constraints& constraints = *owner.constraints;
-    const auto add_number = number_adder(owner);
+    const auto add_number = [&](Field field, std::uint32_t value) {
+      if (value != 0) terms_.push_back({&owner, field, value});
+    };
     for_each_buffer_number(constraints, add_number);
     add_number(Field::DomainList, domains_of(constraints).bits);
     add_number(Field::Contiguous, constraints.contiguous ? 1 : 0);
@@ -85,11 +88,9 @@ class Aggregation {
   void add_image_terms(const Participant& owner) {
     const ImageConstraints* image = matching_entry(*owner.constraints, *trial_.pair);
     if (!image) return;
-    const auto add_number = number_adder(owner);
-    for_each_image_number(*image, add_number);
-    ColorSpaces spaces;
-    for (const ColorSpace space : image->color_spaces) spaces.insert(space);
-    if (!spaces.contains(ColorSpace::Any)) add_number(Field::ColorSpaceList, spaces.bits);
+    for_each_image_demand(*image, [&](Field field, std::uint32_t value) {
+      terms_.push_back({&owner, field, value});
+    });
   }
 
   Demand merged() const {
@@ -109,8 +110,7 @@ class Aggregation {
     for (const Participant* member : members_) {
       if (member->constraints->images.empty()) continue;
       const bool joins_plain_bytes = trial_.existing && !image;
-      const Offer offer = joins_plain_bytes ? Offer{} : offer_of(*member->constraints);
-      effort_ += member->constraints->images.size();
+      const Offer offer = joins_plain_bytes ? Offer{} : known_.at(member->constraints);
       offers.push_back({member, offer.matched});
       common.matched &= offer.matched;
       common.format_named |= offer.format_named;
@@ -125,16 +125,19 @@ class Aggregation {
 
   Outcome<Settings> try_candidates(std::span<const FormatPair> candidates) {
     const std::size_t memory_terms = terms_.size();
+    const Demand memory = merged();
+    ImageDemands images(candidates);
+    for (const Participant* member : members_) images.add(*member->constraints);
     std::optional<Fault> first;
     for (const FormatPair pair : candidates) {
-      effort_ += members_.size();
       trial_.pair = pair;
-      terms_.resize(memory_terms);
-      for (const Participant* member : members_) add_image_terms(*member);
-      const Demand demand = merged();
+      Demand demand = images.of(pair);
+      demand.add(memory);
       const std::optional<Check> check = first_failure(kImageChecks, demand, trial_);
       if (!check) return settle(demand, trial_, usage_);
       if (first && !failures_) continue;
+      terms_.resize(memory_terms);
+      for (const Participant* member : members_) add_image_terms(*member);
       Refusal refusal = give_up(blame(*check));
       if (!first) first = std::move(refusal.value());
     }
@@ -162,7 +165,7 @@ class Aggregation {
     return Refusal(std::move(fault));
   }
 
-  std::size_t& effort_;
+  KnownOffers& known_;
   std::vector<Fault>* failures_;
   Trial trial_;
   std::vector<const Participant*> members_;
@@ -174,15 +177,15 @@ class Aggregation {
 }  // namespace
 
 Outcome<Settings> aggregate(std::span<const Participant> participants,
-                            const Negotiation& negotiation, std::size_t& effort) {
+                            const Negotiation& negotiation, KnownOffers& known) {
   if (negotiation.platform->heaps.size() > kMaxPlatformHeaps)
     return refuse(Code::InvalidArgs, "a platform has at most {} heaps", kMaxPlatformHeaps);
-  return Aggregation(participants, negotiation, effort).run();
+  return Aggregation(participants, negotiation, known).run();
 }
 
 Outcome<Settings> negotiate(std::span<const Participant> participants, const Platform& platform) {
-  std::size_t effort = 0;
-  return aggregate(participants, {.platform = &platform}, effort);
+  KnownOffers known;
+  return aggregate(participants, {.platform = &platform}, known);
 }
 
 }  // namespace steadylight::buffers

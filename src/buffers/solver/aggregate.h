@@ -1,8 +1,10 @@
 #pragma once
 
 #include <span>
+#include <unordered_map>
 #include <vector>
 
+#include "buffers/solver/candidates.h"
 #include "steadylight/buffers/solver.h"
 
 namespace steadylight::buffers {
@@ -19,8 +21,12 @@ struct Negotiation {
   std::vector<Fault>* failures = nullptr;  ///< If set, gets the fault of each attempt that fails.
 };
 
-/// negotiate(), also for joiners. Adds to `effort` one for each participant and format looked at.
+/// The constraints that were found to be well formed, so that the next combination of a tree need
+/// not look at them again.
+using KnownOffers = std::unordered_map<const Constraints*, Offer>;
+
+/// negotiate(), also for joiners.
 Outcome<Settings> aggregate(std::span<const Participant> participants,
-                            const Negotiation& negotiation, std::size_t& effort);
+                            const Negotiation& negotiation, KnownOffers& known);
 
 }  // namespace steadylight::buffers

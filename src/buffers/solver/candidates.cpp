@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "buffers/solver/fields.h"
-
 namespace steadylight::buffers {
 namespace {
 
@@ -51,6 +49,33 @@ const ImageConstraints* matching_entry(const Constraints& constraints, FormatPai
   for (const ImageConstraints& image : constraints.images)
     if (entry_matches(image.format, modifier_of(image, constraints.usage), pair)) return &image;
   return nullptr;
+}
+
+ImageDemands::ImageDemands(std::span<const FormatPair> candidates) {
+  for (const FormatPair pair : candidates)
+    for (const Pattern& pattern : patterns_matching(pair)) merged_.try_emplace(pattern);
+}
+
+void ImageDemands::add(const Constraints& constraints) {
+  for (const ImageConstraints& image : constraints.images) {
+    const auto found = merged_.find({image.format, modifier_of(image, constraints.usage)});
+    if (found == merged_.end()) continue;
+    for_each_image_demand(
+        image, [&](Field field, std::uint32_t value) { found->second.add(field, value); });
+  }
+}
+
+Demand ImageDemands::of(FormatPair candidate) const {
+  Demand demand;
+  for (const Pattern& pattern : patterns_matching(candidate)) demand.add(merged_.at(pattern));
+  return demand;
+}
+
+std::array<ImageDemands::Pattern, 4> ImageDemands::patterns_matching(FormatPair pair) {
+  return {{{pair.format, pair.modifier},
+           {pair.format, std::nullopt},
+           {Format::Any, pair.modifier},
+           {Format::Any, std::nullopt}}};
 }
 
 std::vector<FormatPair> rank(const PairSet& candidates, std::span<const FormatCost> costs,

@@ -108,6 +108,11 @@ void Demand::add(Field field, std::uint64_t value) {
   }
 }
 
+void Demand::add(const Demand& other) {
+  for (std::size_t index = 0; index < kFieldCount; ++index)
+    add(static_cast<Field>(index), other.values_[index]);
+}
+
 std::uint64_t merge_divisors(std::uint64_t a, std::uint64_t b) {
   return std::min(std::lcm(a, b), std::uint64_t{UINT32_MAX} + 1);
 }

@@ -100,6 +100,17 @@ void for_each_image_number(AnyImage& image, Visit&& visit) {
 Domains domains_of(const Constraints& constraints);
 std::optional<Modifier> modifier_of(const ImageConstraints& image, Usages usage);
 
+/// Calls visit(Field, value) for each field of an entry that restricts something.
+template <typename Visit>
+void for_each_image_demand(const ImageConstraints& image, Visit&& visit) {
+  for_each_image_number(image, [&](Field field, std::uint32_t value) {
+    if (value != 0) visit(field, value);
+  });
+  EnumSet<ColorSpace> spaces;
+  for (const ColorSpace space : image.color_spaces) spaces.insert(space);
+  if (!spaces.contains(ColorSpace::Any)) visit(Field::ColorSpaceList, spaces.bits);
+}
+
 inline constexpr std::uint64_t kUnlimited = UINT64_MAX;
 
 /// The fields of any number of participants, each merged in its own way. Sets are bit masks. A
@@ -109,6 +120,7 @@ class Demand {
   Demand();
   /// `value` is at most 32 bits, unless it is a mask.
   void add(Field field, std::uint64_t value);
+  void add(const Demand& other);
   std::uint64_t operator[](Field field) const { return values_[static_cast<std::size_t>(field)]; }
 
  private:

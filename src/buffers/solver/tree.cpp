@@ -52,19 +52,19 @@ Outcome<Choice> negotiate_tree(std::span<const TreeNode> nodes, const Negotiatio
   Combination combination(nodes);
   std::vector<Participant> participants;
   std::optional<Fault> first;
-  std::size_t tried = 0;
-  for (std::size_t effort = 0; tried < kMaxCombinations && effort < kMaxEffort; ++tried) {
+  KnownOffers known;
+  for (std::size_t tried = 0; tried < kMaxCombinations; ++tried) {
     participants.clear();
     for (std::size_t index = 0; index < nodes.size(); ++index)
       if (combination.chosen()[index]) participants.push_back(nodes[index].participant);
-    Outcome<Settings> settings = aggregate(participants, negotiation, effort);
+    Outcome<Settings> settings = aggregate(participants, negotiation, known);
     if (settings) return Choice{std::move(*settings), combination.chosen()};
     if (!first) first = std::move(settings.error());
     if (!combination.advance()) return Refusal(std::move(*first));
   }
   first->code = Code::TooManyCombinations;
   first->message = fmt::format("{} combinations failed and no more are tried; in the first, {}",
-                               tried, first->message);
+                               kMaxCombinations, first->message);
   return Refusal(std::move(*first));
 }
 
