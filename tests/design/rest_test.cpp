@@ -67,6 +67,42 @@ TEST_F(Rest, PaintsArePlacedAsInFigma) {
   EXPECT_EQ(placed(2, {0, 0, 16, 8}), (Rect{75, 0, 125, 100}));
 }
 
+TEST_F(Rest, AGroupFollowsTheConstraintsOfItsLayers) {
+  const Node& frame = open_view(one_layer(R"('type': 'FRAME', 'children': [
+      {'type': 'GROUP', 'constraints': {'horizontal': 'LEFT', 'vertical': 'TOP'}, 'children': [
+        {'type': 'FRAME', 'constraints': {'horizontal': 'RIGHT', 'vertical': 'TOP'}},
+        {'type': 'FRAME', 'constraints': {'horizontal': 'RIGHT', 'vertical': 'BOTTOM'}}]}])"),
+                                "it");
+  const Length pinned = Length::points(0);
+  EXPECT_EQ(frame.children.at(0).layout.inset,
+            (Sides<Length>{.top = pinned, .right = pinned, .bottom = pinned}));
+}
+
+TEST_F(Rest, ATrimmedTextStaysCentredOnItsCapitals) {
+  const Node& node = open_view(one_layer(R"('type': 'TEXT',
+      'style': {'leadingTrim': 'CAP_HEIGHT', 'textAutoResize': 'WIDTH_AND_HEIGHT'})"),
+                               "it");
+  EXPECT_EQ(node.text->vertical_align, VerticalAlign::Centre);
+  EXPECT_EQ(node.layout.height, Length::points(100));
+}
+
+TEST_F(Rest, NamesTheTextSettingsThatAreNotDrawn) {
+  const Node& node = open_view(one_layer(R"('type': 'TEXT', 'fills': [{'type': 'SOLID'}],
+      'style': {'leadingTrim': 'CAP_HEIGHT', 'paragraphIndent': 8},
+      'effects': [{'type': 'BACKGROUND_BLUR', 'radius': 4}])"),
+                               "it");
+  EXPECT_EQ(node.undrawn.size(), 3U);
+}
+
+TEST_F(Rest, AShapeWithoutAFillNeitherMasksNorBlursItsInside) {
+  const std::string ring = "'type': 'ELLIPSE', 'strokes': [{'type': 'SOLID'}], ";
+  const std::string mask = one_layer(ring + "'isMask': true, 'maskType': 'VECTOR'");
+  EXPECT_TRUE(open_view(mask, "it").style.fills.empty());
+  const std::string blur =
+      one_layer(ring + "'effects': [{'type': 'BACKGROUND_BLUR', 'radius': 4}]");
+  EXPECT_EQ(open_view(blur, "it").style.backdrop_blur_sigma, 0);
+}
+
 TEST_F(Rest, RunsCountCharactersAndNotBytes) {
   const Text& text = *open_view(one_layer(R"('type': 'TEXT', 'characters': '9°Cx',
       'style': {'fontSize': 40, 'fontFamily': 'Inter'}, 'characterStyleOverrides': [0, 7, 7],

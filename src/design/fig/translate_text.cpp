@@ -111,7 +111,7 @@ Value Translator::type_style(const Pile& node) const {
           .add("opentypeFlags", font_features(node));
   for (const std::string_view name :
        {"textAlignHorizontal", "textAlignVertical", "textAutoResize", "textCase", "textDecoration",
-        "textTruncation", "maxLines", "paragraphSpacing"}) {
+        "textTruncation", "maxLines", "paragraphSpacing", "paragraphIndent", "leadingTrim"}) {
     style.add(name, node[name]);
   }
   add_line_height(node["lineHeight"], style);

@@ -227,6 +227,27 @@ void constrain(std::string_view rule, float parent, bool may_resize, const Axis&
   layout.*axis.size = {};
 }
 
+/// The rule that constrain() gave a layer.
+std::string_view constraint_of(const Layout& layout, const Axis& axis) {
+  const Length before = layout.inset.*axis.inset_before;
+  const bool keeps_distance = before == Length::points(0);
+  if (before.is_auto()) return "RIGHT";
+  if ((layout.inset.*axis.inset_after).is_auto()) return keeps_distance ? "LEFT" : "CENTER";
+  return keeps_distance ? "LEFT_RIGHT" : "SCALE";
+}
+
+/// A group has no constraints of its own: those of its layers refer to the frame about it. If they
+/// differ, the group passes the frame's change of size on to them.
+std::string_view group_constraint(const Node& group, const Axis& axis) {
+  std::string_view shared;
+  for (const Node& child : group.children) {
+    const std::string_view rule = constraint_of(child.layout, axis);
+    if (rule == "SCALE") return rule;
+    shared = shared.empty() || shared == rule ? rule : "LEFT_RIGHT";
+  }
+  return shared;
+}
+
 /// Without auto layout about it, a text that resizes keeps the edge or centre that it is aligned
 /// to. So it keeps its box, and overflows that.
 void size_text(const Value& layer, Node& node) {
@@ -234,7 +255,12 @@ void size_text(const Value& layer, Node& node) {
   const bool is_free = node.layout.absolute;
   if (!node.text->wraps && !(is_free && node.text->align != TextAlign::Left))
     node.layout.width = {};
-  if (resize.ends_with("HEIGHT") && !(is_free && node.text->vertical_align != VerticalAlign::Top)) {
+  const bool is_trimmed = !node.text->wraps && layer["style"]["leadingTrim"].text == "CAP_HEIGHT";
+  if (is_trimmed) {
+    // The box is as high as the capitals, and fonts put those near the middle of the line.
+    node.text->vertical_align = VerticalAlign::Centre;
+  } else if (resize.ends_with("HEIGHT") &&
+             !(is_free && node.text->vertical_align != VerticalAlign::Top)) {
     node.layout.height = {};
   }
 }
@@ -305,6 +331,9 @@ void read_placement(const Value& layer, const Value& parent, Node& node) {
   if (node.text) size_text(layer, node);
   const bool upright = is_upright(node);
   for (const Axis* axis : {&kAcross, &kDown}) {
+    const std::string_view rule = layer["type"].text == "GROUP" && upright
+                                      ? group_constraint(node, *axis)
+                                      : layer["constraints"][axis->constraint].text;
     if (!upright) fix_transformed(*axis, node);
     if (!layout.absolute) {
       if (parent && upright) place_in_stack(layer, parent, *axis, node);
@@ -313,8 +342,7 @@ void read_placement(const Value& layer, const Value& parent, Node& node) {
     const float room = parent["size"][axis->coordinate].number(
         parent["absoluteBoundingBox"][axis->box_extent].number());
     const bool on_page = parent["type"].text == "CANVAS";
-    constrain(on_page ? "" : layer["constraints"][axis->constraint].text, room, upright, *axis,
-              node);
+    constrain(on_page ? "" : rule, room, upright, *axis, node);
   }
 }
 

@@ -134,6 +134,15 @@ bool casts_by_content(const Node& node, float spread) {
          (spread == 0 && std::all_of(fills.begin(), fills.end(), is_image));
 }
 
+/// Figma blurs the background only where the layer draws something.
+void read_background_blur(float sigma, Node& node) {
+  if (!node.text && !node.style.fills.empty()) {
+    node.style.backdrop_blur_sigma = sigma;
+  } else if (node.text || !node.children.empty() || !node.style.stroke.paints.empty()) {
+    note_undrawn(node, "a background blur on a text or on a layer without a fill");
+  }
+}
+
 void read_effect(const Value& effect, Node& node) {
   const std::string_view type = effect["type"].text;
   const float sigma = std::max(0.0F, effect["radius"].number()) * kSigmaPerBlurRadius;
@@ -155,7 +164,7 @@ void read_effect(const Value& effect, Node& node) {
   } else if (type == "LAYER_BLUR" || type == "FOREGROUND_BLUR") {
     node.style.blur_sigma = sigma;
   } else if (type == "BACKGROUND_BLUR") {
-    node.style.backdrop_blur_sigma = sigma;
+    read_background_blur(sigma, node);
   } else {
     note_undrawn(node, fmt::format("an effect of type {}", type));
   }
@@ -164,8 +173,10 @@ void read_effect(const Value& effect, Node& node) {
 /// An outline mask is an alpha mask whose every paint is opaque.
 void make_opaque(Node& node) {
   const Paints opaque{Paint{Bound<Color>{{0, 0, 0, 1}}}};
-  if (node.children.empty() || !node.style.fills.empty()) node.style.fills = opaque;
-  if (!node.style.stroke.paints.empty()) node.style.stroke.paints = opaque;
+  const bool has_stroke = !node.style.stroke.paints.empty();
+  const bool is_bare_shape = node.children.empty() && !has_stroke;
+  if (is_bare_shape || !node.style.fills.empty()) node.style.fills = opaque;
+  if (has_stroke) node.style.stroke.paints = opaque;
   node.style.shadows.clear();
   node.style.blur_sigma = 0;
   node.style.opacity = {1};

@@ -93,6 +93,19 @@ void read_outlines(const Value& layer, Text& text) {
   text.outlines = std::move(outlines);
 }
 
+void note_paragraph_settings(const Value& layer, Node& node) {
+  const Value& style = layer["style"];
+  for (const Value& line : layer["lineTypes"].items) {
+    if (line.text != "NONE" && !node.text->outlines) note_undrawn(node, "the bullets of a list");
+  }
+  if (style["paragraphIndent"].number() != 0) {
+    note_undrawn(node, "a paragraph indent (except in stored outlines)");
+  }
+  if (style["leadingTrim"].text == "CAP_HEIGHT" && node.text->wraps) {
+    note_undrawn(node, "vertical trim at a fixed width (except in stored outlines)");
+  }
+}
+
 }  // namespace
 
 void read_text(const Value& layer, Node& node) {
@@ -117,9 +130,7 @@ void read_text(const Value& layer, Node& node) {
   if (text.ellipsis) text.max_lines = std::max(0, static_cast<int>(style["maxLines"].number()));
   read_runs(layer, node);
   read_outlines(layer, text);
-  for (const Value& line : layer["lineTypes"].items) {
-    if (line.text != "NONE" && !text.outlines) note_undrawn(node, "the bullets of a list");
-  }
+  note_paragraph_settings(layer, node);
 }
 
 }  // namespace steadylight::design::figma
