@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/bind/text_format.h"
+#include "design/document.h"
 #include "design/node.h"
 
 namespace steadylight::app {
@@ -18,7 +19,7 @@ bool has_claim(const Claims& claims, std::initializer_list<std::string_view> asp
   });
 }
 
-bool is_settled(PlaceholderKind kind, const Claims& claims) {
+bool is_settled(const scene::CatalogEntry& entry, PlaceholderKind kind, const Claims& claims) {
   if (has_claim(claims, {"static", "hidden", "content"})) return true;
   switch (kind) {
     case PlaceholderKind::Telltale:
@@ -26,11 +27,24 @@ bool is_settled(PlaceholderKind kind, const Claims& claims) {
     case PlaceholderKind::Text:
       return has_claim(claims, {"text"});
     case PlaceholderKind::Meter:
-      return has_claim(claims, {"meter", "rotate"});
+      if (entry.meter) return has_claim(claims, {"meter", "rotate"});
+      return !claims.empty();  // A plain drawing may as well be a lamp, a picture or a bar.
     case PlaceholderKind::Variant:
       return has_claim(claims, {"variant"});
   }
   return false;
+}
+
+/// A node with a bound node inside it has the claim "inside".
+std::vector<Claims> claims_of(const Scope& scope) {
+  std::vector<Claims> claims = scope.claims_by_entry();
+  const auto entries = scope.catalog().entries();
+  for (std::size_t index = entries.size() - 1; index > 0; --index) {
+    if (std::ranges::any_of(claims[index], [](auto claim) { return claim != "hidden"; })) {
+      claims[*entries[index].parent].push_back("inside");
+    }
+  }
+  return claims;
 }
 
 /// For each entry, whether it can come on screen.
@@ -92,6 +106,17 @@ bool is_word_lamp(const design::Node& node) {
          std::ranges::all_of(word, [](char letter) { return letter >= 'A' && letter <= 'Z'; });
 }
 
+/// A shape, or a group of nothing but unmarked shapes: a needle, but no slot or panel.
+bool is_drawing(const design::Node& top) {
+  bool paints = false;
+  bool holds_more = false;
+  design::for_each_node(top, [&](const design::Node& node) {
+    paints |= !node.style.fills.empty() || !node.style.stroke.paints.empty();
+    holds_more |= node.text || (&node != &top && design::is_placeholder(node.name));
+  });
+  return paints && !holds_more;
+}
+
 bool is_bare_number(std::string_view text) {
   return !text.empty() && text.find_first_not_of("-+.0123456789") == std::string_view::npos;
 }
@@ -104,7 +129,9 @@ std::optional<PlaceholderKind> placeholder_kind(const scene::CatalogEntry& entry
   if (entry.kind == scene::NodeKind::Text) return PlaceholderKind::Text;
   if (entry.meter) return PlaceholderKind::Meter;
   if (!entry.variant_properties.empty()) return PlaceholderKind::Variant;
-  return listed ? std::optional(PlaceholderKind::Telltale) : std::nullopt;
+  if (listed) return PlaceholderKind::Telltale;
+  // Only a .dcf file, or a plug-in's data, says which shapes are meters.
+  return is_drawing(*entry.node) ? std::optional(PlaceholderKind::Meter) : std::nullopt;
 }
 
 std::vector<std::optional<PlaceholderKind>> suspect_nodes(const scene::Catalog& catalog) {
@@ -143,15 +170,15 @@ std::vector<std::optional<PlaceholderKind>> suspect_nodes(const scene::Catalog& 
 
 void blank_placeholders(Scope& scope) {
   const auto entries = scope.catalog().entries();
-  const std::vector<Claims> claims = scope.claims_by_entry();
+  const std::vector<Claims> claims = claims_of(scope);
   const std::vector<bool> reachable = reachable_entries(scope.catalog(), claims);
   for (std::size_t index = 0; index < entries.size(); ++index) {
     const auto kind = placeholder_kind(entries[index], has_claim(claims[index], {"placeholder"}));
-    if (!kind || !reachable[index] || is_settled(*kind, claims[index])) continue;
+    if (!kind || !reachable[index] || is_settled(entries[index], *kind, claims[index])) continue;
     Target& target = scope.target_of(index);
     if (kind == PlaceholderKind::Text) {
       target.change().text = kDashes;
-    } else if (kind == PlaceholderKind::Meter) {
+    } else if (kind == PlaceholderKind::Meter && entries[index].meter) {
       target.change().meter.emplace();
     } else {
       target.count_reason(scene::Visibility::Dark, 1);
@@ -161,7 +188,7 @@ void blank_placeholders(Scope& scope) {
 
 void examine_nodes(const Scope& scope, bool thorough, Findings& findings) {
   const scene::Catalog& catalog = scope.catalog();
-  const std::vector<Claims> claims = scope.claims_by_entry();
+  const std::vector<Claims> claims = claims_of(scope);
   const std::vector<bool> reachable = reachable_entries(catalog, claims);
   const auto suspects = thorough ? suspect_nodes(catalog) : decltype(suspect_nodes(catalog))();
   for (std::size_t index = 0; index < reachable.size(); ++index) {
@@ -171,14 +198,14 @@ void examine_nodes(const Scope& scope, bool thorough, Findings& findings) {
       return fmt::format("bind its '{}', or add it to 'static' or 'hidden' in [design]",
                          key_that_binds(kind));
     };
-    const auto kind =
-        placeholder_kind(catalog.entries()[index], has_claim(claims[index], {"placeholder"}));
-    if (kind && !is_settled(*kind, claims[index])) {
+    const scene::CatalogEntry& entry = catalog.entries()[index];
+    const auto kind = placeholder_kind(entry, has_claim(claims[index], {"placeholder"}));
+    if (kind && !is_settled(entry, *kind, claims[index])) {
       ++findings.unbound_count;
       if (!thorough) continue;
       findings.unbound.push_back(fmt::format("the placeholder {} is unbound; {}",
                                              label_of(catalog, index), advice(*kind)));
-    } else if (thorough && suspects[index] && !is_settled(*suspects[index], claims[index])) {
+    } else if (thorough && suspects[index] && !is_settled(entry, *suspects[index], claims[index])) {
       add_once(findings.warnings, fmt::format("{} looks live but always shows as designed; {}",
                                               label_of(catalog, index), advice(*suspects[index])));
     }

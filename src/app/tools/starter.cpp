@@ -21,6 +21,9 @@ constexpr std::string_view kSourceSection = R"(
 # from = "Message.Signal"
 )";
 
+constexpr std::string_view kMovementExample =
+    ", rotation = [-120, 120] }  # or arc = true, or bar = true";
+
 Result<std::string> likeliest_root(const design::Document& document) {
   std::optional<std::pair<int, float>> best_rank;
   const design::View* best = nullptr;
@@ -107,7 +110,8 @@ std::string binding_for(const scene::Catalog& catalog, std::size_t index, Placeh
       return head + fmt::format("# signal = \"SIGNAL\"\n# text = \"{{:.0f}}\"  # designed as {}\n",
                                 toml_string(entry.node->text->content.value));
     case PlaceholderKind::Meter:
-      return head + "# signal = \"SIGNAL\"\n# meter = { min = 0, max = 100 }\n";
+      return head + fmt::format("# signal = \"SIGNAL\"\n# meter = {{ min = 0, max = 100{}\n",
+                                entry.meter ? " }" : kMovementExample);
     case PlaceholderKind::Variant:
       return head + variant_lines(entry);
   }
@@ -125,7 +129,7 @@ std::string binding_sections(const scene::Catalog& catalog) {
       bindings += binding_for(catalog, index, *kind);
   }
   if (bindings.empty()) return "";
-  return "\n# Until a placeholder is bound, a text shows dashes and a lamp stays dark.\n" +
+  return "\n# Until a placeholder is bound, a text shows dashes, and the others stay dark.\n" +
          bindings;
 }
 
