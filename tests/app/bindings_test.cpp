@@ -49,6 +49,13 @@ TEST(Placeholders, MetersAndVariantsWithoutDataAreNotDrawn) {
               AppRig(cluster_design() + bind_node("#gear", "variant = 'D'")).picture());
 }
 
+TEST(Placeholders, MarkedShapesWithoutMeterDataAreDarkUntilBound) {
+  const Pixmap unbound = gauge_with("");
+  EXPECT_TRUE(unbound == gauge_with("hidden = ['#needle', '#arc']"));
+  EXPECT_FALSE(unbound == gauge_with("static = ['#needle']"));
+  EXPECT_TRUE(gauge_with(bind_node("#arc", "visible = true")) == gauge_with("static = ['#arc']"));
+}
+
 TEST(Placeholders, AnAppCanListMore) {
   EXPECT_TRUE(gauge_with("placeholders = ['track']") == gauge_with("hidden = ['track']"));
   EXPECT_TRUE(gauge_with("placeholders = ['track']\n" + bind_node("track", "visible = true")) ==
@@ -147,6 +154,45 @@ TEST(Themes, AModeFollowsASignal) {
   EXPECT_FALSE(rig.set("A", 0).picture() == day);
   EXPECT_TRUE(rig.set("A", 80).picture() == day);
   EXPECT_TRUE(rig.set("A", {}).picture() == day);
+}
+
+TEST(Themes, AVariableFollowsASignal) {
+  const std::string panel = cluster_design() + bind_node("#speed", "text = '88'");
+  const auto inked = [&](std::string_view color) {
+    return AppRig(fmt::format("{}[variables]\nink = '{}'", panel, color)).picture();
+  };
+  AppRig rig(panel + "[variables]\nink = { by = 'A', map = { 1 = '#ff0000', 2 = '#00ff00' } }");
+  const auto shows = [&](std::uint32_t color) {
+    const Pixmap picture = rig.picture();
+    for (int x = 250; x < 450; ++x) {
+      if (picture.at(x, 370) == color) return true;
+    }
+    return false;
+  };
+  EXPECT_TRUE(rig.picture() == AppRig(panel).picture());
+  rig.set("A", 1);
+  EXPECT_TRUE(shows(0xffff0000));
+  EXPECT_TRUE(rig.set("A", 2).picture() == inked("#00ff00"));
+  EXPECT_FALSE(shows(0xffff0000));
+  EXPECT_TRUE(rig.set("A", {}).picture() == inked("#00ff00"));
+  EXPECT_THAT(start_error(panel + "[variables]\ninc = '#ff0000'"), HasSubstr("nearest is 'ink'"));
+}
+
+TEST(Replacements, TheFirstThatHoldsIsDrawn) {
+  const auto status = [](std::string_view entries) {
+    return cluster_design() + bind_node("#road-status", fmt::format("replace = [{}]", entries));
+  };
+  const Pixmap nothing = AppRig(cluster_design()).picture();
+  const Pixmap ice = AppRig(status("{ component = '#symbol-ice' }")).picture();
+  const Pixmap lane = AppRig(status("{ component = '#symbol-lane' }")).picture();
+  ASSERT_FALSE(ice == nothing || lane == nothing || ice == lane);
+  AppRig rig(status(
+      "{ component = '#symbol-ice', when = 'A' }, { component = '#symbol-lane', when = 'B' }"));
+  EXPECT_TRUE(rig.picture() == nothing);
+  EXPECT_TRUE(rig.set("B", 1).picture() == lane);
+  EXPECT_TRUE(rig.set("A", 1).picture() == ice);
+  EXPECT_TRUE(rig.set("A", {}).picture() == lane);
+  EXPECT_TRUE(rig.set("B", 0).picture() == nothing);
 }
 
 std::string menu_of(std::string_view items, std::string_view keys = "") {

@@ -58,6 +58,13 @@ def menu_rows(at: Point) -> Json:
     return component_set("#menu-row", at, [variant(False), variant(True)], _eased(0.15))
 
 
+def road_symbols(at: Point) -> list[Json]:
+    """Each can stand in the place of "#road-status"."""
+    return [layer("COMPONENT", f"#symbol-{name}", Box(at[0] + 60 * place, at[1], 28, 28),
+                  children=[icon("symbol", name, Box(0, 0, 28, 28), color)])
+            for place, (name, color) in enumerate({"ice": "amber", "lane": "green"}.items())]
+
+
 def alerts(at: Point) -> list[Json]:
     """Each covers the card, and so neither the speed nor a telltale."""
     kinds = [("low-fuel", "low-fuel", "amber", "Fuel is low", "Refuel soon"),

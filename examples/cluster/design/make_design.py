@@ -1,6 +1,8 @@
 #!/usr/bin/python3
 """Writes cluster.json and cluster.variables.json, as Figma's REST API would, into FOLDER.
 
+It also draws the pictures in FOLDER/images.
+
 Usage: make_design.py [FOLDER]. The default is the example's own folder.
 """
 
@@ -9,11 +11,12 @@ import sys
 from pathlib import Path
 
 from components import (CARD, ONE_LINE, ROW_HEIGHT, ROW_WIDTH, alerts, drive_modes, gears,
-                        menu_rows)
+                        menu_rows, road_symbols)
 from dials import DIGITS, rpm_dial, speed_dial
 from figma import (Box, downward, frame, instance, layer, lines, outline, outward, rightward,
                    shape, solid, stack, text)
 from icons import icon
+from pictures import write_pictures
 from theme import Json, rgba, variables_response
 
 SCREEN = Box(0, 0, 1920, 720)
@@ -87,7 +90,9 @@ def card(plain_row: Json, selected_row: Json) -> Json:
                      {"#row-title": title, "#row-value": value})
             for place, (title, value) in enumerate(samples)]
     return frame("card", CARD, [
-        caption("menu", Box(36, 22, 408, 24), "Vehicle"),
+        caption("menu", Box(36, 22, 320, 24), "Vehicle"),
+        frame("#road-status", Box(376, 19, 28, 28), []),
+        layer("ELLIPSE", "#daylight", Box(418, 17, 32, 32), solid("amber")),
         frame("#menu-list", Box(16, 56, ROW_WIDTH, 4 * ROW_HEIGHT), rows, clipsContent=True,
               **stack("VERTICAL")),
         layer("RECTANGLE", "rule", Box(32, 300, 416, 1), solid("line")),
@@ -112,7 +117,8 @@ def document() -> Json:
         telltale_row("warnings", WARNINGS, 657, 16),
     ], fill=downward({0: "sky", 1: "ground"}), clipsContent=True)
     page = {"id": "0:1", "name": "Cluster", "type": "CANVAS", "backgroundColor": rgba("1e1e1e"),
-            "children": [cluster, gear, mode, row, *alerts((280, 1100))]}
+            "children": [cluster, gear, mode, row, *alerts((280, 1100)),
+                         *road_symbols((1300, 800))]}
     sets = (gear, mode, row)
     return {"name": "steadylight example cluster",
             "document": {"id": "0:0", "name": "Document", "type": "DOCUMENT", "children": [page]},
@@ -126,6 +132,7 @@ def main() -> None:
     for name, content in (("cluster", document()), ("cluster.variables", variables_response())):
         compact = json.dumps(content, separators=(",", ":"), ensure_ascii=False)
         (folder / f"{name}.json").write_text(compact + "\n", encoding="utf-8")
+    write_pictures(folder / "images")
 
 
 if __name__ == "__main__":
