@@ -40,6 +40,7 @@ Result<> ScreenFeed::ask(const present::RefreshClock& clock, std::int64_t refres
 }
 
 Result<> ScreenFeed::lend(const present::RefreshClock& clock, std::optional<std::int64_t> refresh) {
+  offered_clock_ = clock;
   const bool is_new = !lent_;
   if (is_new) {
     SL_TRY_ASSIGN(lent_, chain_.acquire());
@@ -57,10 +58,18 @@ void ScreenFeed::take_back() {
 
 Result<> ScreenFeed::present(const FrameDone& frame, present::FrameLog* log) {
   if (!frame.drawn || !lent_) return {};
+  // An idle renderer's clock may be hours old, and a panel never has quite the rate of its mode. So
+  // the target is the refresh nearest to the time that the renderer meant.
+  present::FrameWork work = frame.work;
+  if (heeds_targets_) {
+    const present::RefreshClock clock = display().clock();
+    work.target =
+        clock.refresh + clock.rate.ticks(offered_clock_.time_of(frame.target) - clock.time);
+  }
   present::Present request{
       .buffer = lent_->index,
       .damage = std::span(frame.damage).first(std::min(frame.damage_count, frame.damage.size())),
-      .not_before = heeds_targets_ ? frame.target : 0};
+      .not_before = heeds_targets_ ? *work.target : 0};
   if (overlay_) overlay_->paint(*lent_, std::exchange(request.damage, {}));
   lent_.reset();
   // The virtual clock reaches a frame's time only after the present.
@@ -68,8 +77,8 @@ Result<> ScreenFeed::present(const FrameDone& frame, present::FrameLog* log) {
   SL_TRY_ASSIGN(const auto id, chain_.present(request));
   presented_ = std::max(output_.now(), entered);
   work_ = std::accumulate(frame.work.stages.begin(), frame.work.stages.end(), Duration());
-  target_ = heeds_targets_ ? frame.target : INT64_MAX;
-  if (log != nullptr) log->add({index_, *id, entered, presented_}, request, frame.work);
+  target_ = heeds_targets_ ? *work.target : INT64_MAX;
+  if (log != nullptr) log->add({index_, *id, entered, presented_}, request, work);
   return {};
 }
 

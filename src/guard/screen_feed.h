@@ -47,6 +47,8 @@ class ScreenFeed {
   std::unique_ptr<present::Overlay> overlay_;
   /// The renderer has it.
   std::optional<present::BackBuffer> lent_;
+  /// The clock by which the renderer plans.
+  present::RefreshClock offered_clock_;
   /// Targets are refreshes of the display's own clock.
   bool heeds_targets_ = true;
   /// Of the last frame.
