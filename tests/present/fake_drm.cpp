@@ -210,6 +210,7 @@ int FakeDrm::describe(unsigned long request, void* argument) {
     const std::int64_t refreshes = crtc.refreshes();
     answer.sequence = kFirstSequence + refreshes;
     answer.sequence_ns = (crtc.lit_at + refreshes * crtc.period()).time_since_epoch().count();
+    if (faults_.no_counter_time) answer.sequence_ns = 0;
   } else {
     return ENOTTY;
   }

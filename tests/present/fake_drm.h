@@ -32,6 +32,8 @@ class FakeDrm {
     /// So many flips never complete, and so many complete with no event.
     int stuck_flips = 0;
     int lost_events = 0;
+    /// The counter's time is 0, as a simple driver's is just after an idle spell.
+    bool no_counter_time = false;
   };
   struct Counts {
     int modesets = 0;

@@ -42,6 +42,17 @@ TEST(FakeKms, TheRefreshCountSurvivesTheKernelsWrap) {
   EXPECT_TRUE(rig.events().empty()) << "no new sequence";
 }
 
+TEST(FakeKms, ACounterWithNoTimeLeavesTheClockAlone) {
+  FakeDrm drm;
+  Rig rig(drm.output_settings());
+  rig.show(1);
+  const PresentReport shown = rig.drain().at(0);
+  drm.set_faults({.no_counter_time = true});
+  std::this_thread::sleep_for(Rate{200}.span(2));
+  EXPECT_GE(rig.display.clock().time, shown.time);
+  EXPECT_TRUE(rig.events().empty()) << "no new sequence";
+}
+
 TEST(FakeKms, DamageIsPassedOnWithThatOfReplacedFrames) {
   FakeDrm drm;
   Rig rig(drm.output_settings());
@@ -128,6 +139,26 @@ TEST(FakeKms, OffSwitchesTheCrtcOffAndOnWaitsForAFreshPicture) {
   EXPECT_EQ(drm.color(0), 2);
 }
 
+TEST(FakeKms, TheSplashComesBackAfterARunThatWasOffThroughout) {
+  FakeDrm drm;
+  drm.show_splash(FakeDrm::timings(40, 30, 100));
+  Rig(drm.output_settings()).display.set_on(false);
+  EXPECT_EQ(drm.counts().restored_framebuffer, FakeDrm::kSplashFramebuffer);
+}
+
+TEST(FakeKms, OffUnderAnotherMasterTakesEffectOnceItIsGone) {
+  FakeDrm drm;
+  Rig rig(drm.output_settings());
+  rig.show(1);
+  rig.drain();
+  drm.set_faults({.other_master = true});
+  rig.display.set_on(false);
+  drm.set_faults({});
+  const Instant deadline = monotonic_now() + std::chrono::seconds(30);
+  while (drm.color(0) && monotonic_now() < deadline) must(rig.output->wait(deadline));
+  EXPECT_FALSE(drm.color(0));
+}
+
 TEST(FakeKms, P30_ABusyCommitIsRetriedAndLosesNoFrame) {
   FakeDrm drm;
   Rig rig(drm.output_settings());
@@ -160,7 +191,7 @@ TEST(FakeKms, P29_P30_TheOutFenceStandsInForAnEventThatNeverComes) {
   EXPECT_EQ(drm.counts().commits_allowing_modeset, 1);
 }
 
-TEST(FakeKms, P30_AFlipThatNeverCompletesGetsOneNewModesetAndThenAnError) {
+TEST(FakeKms, P30_AFlipThatNeverCompletesIsSentOnceMoreAndThenAnError) {
   FakeDrm drm;
   Rig rig(drm.output_settings());
   drm.set_faults({.stuck_flips = 2});

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 
+#include "base/log.h"
 #include "base/matching_paths.h"
 #include "present/kms/route.h"
 
@@ -55,16 +56,25 @@ int suitability(const Card& card, const DisplaySettings& display) {
 Result<std::shared_ptr<Card>> open_best_card(const DisplaySettings& display) {
   const std::vector<std::string> paths = matching_paths("/dev/dri/card[0-9]*");
   if (paths.size() == 1) return open_card_at(paths[0]);
-  Result<std::shared_ptr<Card>> best =
-      fail("there is no /dev/dri/card*; load the display's kernel driver, or use another --output");
-  int best_rank = -2;
+  if (paths.empty()) {
+    return fail(
+        "there is no /dev/dri/card*; load the display's kernel driver, or use another --output");
+  }
+  std::shared_ptr<Card> best;
+  int best_rank = -1;
+  // The first card is often a GPU with no display, so each refusal may be the one that matters.
+  std::string refusals;
   for (const std::string& path : paths) {
     auto card = open_card_at(path);
-    const int rank = card ? suitability(**card, display) : -1;
-    if (rank <= best_rank) continue;
-    best = std::move(card);
-    best_rank = rank;
+    if (!card) {
+      refusals += (refusals.empty() ? "" : "\n") + card.error().message;
+    } else if (const int rank = suitability(**card, display); rank > best_rank) {
+      best = std::move(*card);
+      best_rank = rank;
+    }
   }
+  if (!best) return fail("{}", refusals);
+  if (best_rank < 2 && !refusals.empty()) log_warning("{}", refusals);
   return best;
 }
 

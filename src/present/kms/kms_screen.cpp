@@ -14,6 +14,7 @@ namespace steadylight::present {
 namespace {
 
 constexpr std::chrono::seconds kMasterRetry(1);
+constexpr std::chrono::seconds kStaleSample(1);
 
 static_assert(sizeof(PixelRect) == sizeof(drm_mode_rect), "damage is passed on as it is");
 
@@ -37,7 +38,8 @@ KmsScreen::KmsScreen(EventLoop& loop, std::size_t index, std::shared_ptr<Card> c
 }
 
 KmsScreen::~KmsScreen() {
-  if (!route_ || route_->before.buffer_id == 0 || token_ == 0) return;
+  const bool untouched = token_ == 0 && lit_;
+  if (!route_ || route_->before.buffer_id == 0 || untouched) return;
   // Back to the console or the splash. This fails harmlessly if its framebuffer is gone.
   drmModeCrtc& before = route_->before;
   std::uint32_t connector = route_->connector.id();
@@ -192,11 +194,17 @@ void KmsScreen::count_refresh(std::uint32_t sequence, Instant time) {
 
 bool KmsScreen::read_counter() {
   if (!kernel_sequence_) return false;
-  if (loop().exact_now() < last_sample().time + last_sample().period() * 7 / 8) return true;
+  const Instant now = loop().exact_now();
+  const Duration period = last_sample().period();
+  if (now < last_sample().time + period * 7 / 8) return true;
   std::uint64_t sequence = 0;
   std::uint64_t nanoseconds = 0;
   if (drmCrtcGetSequence(card(), route_->crtc.id(), &sequence, &nanoseconds) != 0) return false;
-  count_refresh(static_cast<std::uint32_t>(sequence), Instant(Duration(nanoseconds)));
+  // While idle, the kernel turns the vblank interrupt off. Until the next one, a driver that cannot
+  // read its scan-out position gives an old time, or 0.
+  const Instant time{Duration(nanoseconds)};
+  if (now - time > period + kStaleSample) return false;
+  count_refresh(static_cast<std::uint32_t>(sequence), time);
   return true;
 }
 
@@ -207,9 +215,9 @@ Result<> KmsScreen::on_overdue(const Flight& commit) {
     return {};
   }
   if (std::exchange(flip_was_lost_, true)) {
-    return fail("{} completes no flips, even after a new modeset; see the kernel's log", name());
+    return fail("{} completes no flips; see the kernel's log", name());
   }
-  log_warning("{} did not complete a flip; setting its mode again", name());
+  log_warning("{} did not complete a flip; committing it again", name());
   relight();
   resend();
   return {};
@@ -218,8 +226,10 @@ Result<> KmsScreen::on_overdue(const Flight& commit) {
 void KmsScreen::lose_master() {
   log_warning("another program took {}; waiting to get it back", card_->name);
   master_retry_ = loop().exact_now() + kMasterRetry;
+  lit_ = true;  // That program may leave it so.
   set_reachable(false);
   relight();
+  loop().set_timer();
 }
 
 void KmsScreen::darken() {
@@ -230,9 +240,9 @@ void KmsScreen::darken() {
   request_.set(route_->connector, "CRTC_ID", 0);
   request_.set(route_->crtc, "MODE_ID", 0);
   request_.set(route_->crtc, "ACTIVE", 0);
-  if (const int error = request_.commit(card(), DRM_MODE_ATOMIC_ALLOW_MODESET, 0); error != 0) {
-    log_warning("cannot switch {} off: {}", name(), std::strerror(error));
-  }
+  const int error = request_.commit(card(), DRM_MODE_ATOMIC_ALLOW_MODESET, 0);
+  if (means_not_master(error)) return lose_master();
+  if (error != 0) log_warning("cannot switch {} off: {}", name(), std::strerror(error));
   relight();
 }
 
