@@ -74,11 +74,13 @@ TEST_F(SurfaceKernel, GlesDrawsThroughGbmIntoTheScreensBuffersAndReadsADmaBufInP
   EXPECT_EQ(pair.counts().read_back_bytes, 0);
 }
 
-TEST_F(SurfaceKernel, TheVividCameraShowsInTheDesignWithNoCopy) {
+void expect_vivid_on_screen(const char* renderer, const std::string& more_toml) {
   const SurfaceApp app({{"#camera", 0}},
                        "[[surface]]\nnode = '#camera'\ncamera = '/dev/video0'\nfit = 'stretch'\n"
-                       "timeout_ms = 60000\n");
-  const Outcome outcome = Process(app.command(4, {"--output", "kms", "--renderer", "cpu"})).wait();
+                       "timeout_ms = 60000\n" +
+                           more_toml);
+  const Outcome outcome =
+      Process(app.command(4, {"--output", "kms", "--renderer", renderer})).wait();
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_EQ(outcome.err.find("copied"), std::string::npos) << outcome.err;
   // Its default pattern is the 75% colour bars. The square design is centred on the screen.
@@ -90,6 +92,15 @@ TEST_F(SurfaceKernel, TheVividCameraShowsInTheDesignWithNoCopy) {
     const int x = left + screen.height * (2 * bar++ + 1) / 16;
     EXPECT_TRUE(is_near(screen.at(x, screen.height * 3 / 4), color, 3));
   }
+}
+
+TEST_F(SurfaceKernel, TheVividCameraCapturesIntoDmaBufsAndShowsThroughGles) {
+  setenv("STEADYLIGHT_GPU", kCard, 1);
+  expect_vivid_on_screen("gles", "");
+}
+
+TEST_F(SurfaceKernel, TheVividCameraCapturesIntoMemfdsAndShowsThroughTheCpu) {
+  expect_vivid_on_screen("cpu", "[buffers]\nsocket = 'buffers'\n");
 }
 
 }  // namespace

@@ -131,6 +131,22 @@ TEST(Producers, ASurfaceThatMovesOverATelltaleGoesDark) {
   EXPECT_EQ(last.at(70, 30), 0xff000000);
 }
 
+// It is first, so that GStreamer has listed its plug-ins before a run waits for it.
+TEST(Camera, SaysWhatIsWrongWithASource) {
+  const ScratchFolder folder;
+  for (const auto& [source, cause] :
+       {std::pair<std::vector<std::string>, std::string>{{folder.path("none")}, "No such file"},
+        {{"/dev/null"}, "no V4L2 capture device"},
+        {{folder.write("notes.txt", "no video at all")}, "notes.txt"},
+        {{"--pipeline", "nosuchsrc"}, "nosuchsrc"}}) {
+    std::vector<std::string> words{"camera"};
+    words.insert(words.end(), source.begin(), source.end());
+    const Outcome outcome = run_program(words);
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_NE(outcome.err.find(cause), std::string::npos) << outcome.err;
+  }
+}
+
 TEST(Camera, PlaysAPipelineAtItsOwnRateFittedAndMirrored) {
   // Colour bars that move by one bar to the left with each frame. The first is white, the next
   // yellow.
@@ -154,28 +170,17 @@ TEST(Camera, LoopsAVideoFileFromAnotherProcess) {
   EXPECT_TRUE(is_near(run_to_end(app, 220).at(32, 60), 0x464950, 16));
 }
 
-TEST(Camera, SaysWhatIsWrongWithASource) {
-  const ScratchFolder folder;
-  for (const auto& [source, cause] :
-       {std::pair<std::vector<std::string>, std::string>{{folder.path("none")}, "No such file"},
-        {{"/dev/null"}, "no V4L2 capture device"},
-        {{folder.write("notes.txt", "no video at all")}, "notes.txt"},
-        {{"--pipeline", "nosuchsrc"}, "nosuchsrc"}}) {
-    std::vector<std::string> words{"camera"};
-    words.insert(words.end(), source.begin(), source.end());
-    const Outcome outcome = run_program(words);
-    EXPECT_EQ(outcome.status, 1);
-    EXPECT_NE(outcome.err.find(cause), std::string::npos) << outcome.err;
-  }
-}
-
 TEST(Examples, TheCarIsDrawnByItsOwnGlesContext) {
   const SurfaceApp app({{"#cluster/3d-car", 0}}, surfaces_toml({"#cluster/3d-car"}));
-  Process running(app.command(2));
-  ASSERT_TRUE(connect_patiently({"", 1, 1}).error().refused);
-  const Process car({CAR_EXAMPLE});
-  ASSERT_EQ(running.wait().status, 0);
-  const std::uint32_t body = app.last_frame().at(32, 36);
+  // With a cold shader cache, the driver may take longer than a run waits.
+  std::uint32_t body = 0;
+  for (int tries = 0; tries < 5 && (body & 0xff) <= 2 * (body >> 16 & 0xff); ++tries) {
+    Process running(app.command(2));
+    ASSERT_TRUE(connect_patiently({"", 1, 1}).error().refused);
+    const Process car({CAR_EXAMPLE});
+    ASSERT_EQ(running.wait().status, 0);
+    body = app.last_frame().at(32, 36);
+  }
   EXPECT_GT(body & 0xff, 2 * (body >> 16 & 0xff));
 }
 

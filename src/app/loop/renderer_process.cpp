@@ -31,15 +31,16 @@ Result<> run_renderer(const AppSpec& app, const Definition& definition,
                       const guard::LinkToSupervisor& link, int stop_fd) {
   // It outlives the engine, which may still be talking to its buffer service.
   std::optional<ProducerKeeper> producers;
+  if (!app.surfaces.empty()) {
+    SL_TRY_ASSIGN(ProducerKeeper keeper, ProducerKeeper::start(app));
+    producers.emplace(std::move(keeper));
+  }
   SL_TRY_ASSIGN(auto engine, Engine::load(app, definition, table));
   if (const std::size_t count = engine->findings().unbound_count; count > 0) {
     log_warning("{}: {} unbound placeholder{} no data; `steadylight check` lists them", app.path,
                 count, count == 1 ? " shows" : "s show");
   }
-  if (!app.surfaces.empty()) {
-    SL_TRY_ASSIGN(ProducerKeeper keeper, ProducerKeeper::start(app));
-    engine->surfaces().open_hub(producers.emplace(std::move(keeper)).sockets(), settings.lockstep);
-  }
+  if (producers) engine->surfaces().open_hub(producers->sockets(), settings.lockstep);
   const auto exchange = std::make_shared<Exchange>();
   if (exchange->reducer_bell.fd() < 0 || exchange->looper_bell.fd() < 0)
     return fail_errno("eventfd");
