@@ -14,10 +14,13 @@ namespace {
 using namespace displaylist;
 
 constexpr const char* kCard = "/dev/dri/card0";
+constexpr const char* kSmallMode = "128x96@60 custom";
 
 class SurfaceKernel : public testing::Test {
   void SetUp() override {
     if (std::getenv("KMS_VM") == nullptr) GTEST_SKIP() << "only in tools/kms-vm";
+    // On an emulated processor, llvmpipe takes minutes to compile. This one only interprets.
+    setenv("GALLIUM_DRIVER", "softpipe", 1);
   }
 };
 
@@ -44,7 +47,9 @@ std::shared_ptr<VideoFrame> frame_on_card(std::shared_ptr<const buffers::Mapping
 }
 
 TEST_F(SurfaceKernel, GlesDrawsThroughGbmIntoTheScreensBuffersAndReadsADmaBufInPlace) {
-  const auto output = present::open_output({.kind = present::OutputKind::Kms}).value();
+  const auto output =
+      present::open_output({.kind = present::OutputKind::Kms, .displays = {{.mode = kSmallMode}}})
+          .value();
   present::Display& display = output->display(0);
   present::SwapChain chain = present::SwapChain::create(display).value();
   render::RendererSettings settings =
@@ -55,11 +60,11 @@ TEST_F(SurfaceKernel, GlesDrawsThroughGbmIntoTheScreensBuffersAndReadsADmaBufInP
   const std::shared_ptr<VideoFrame> video = frame_on_card(mapping);
   for (int frame = 0; frame < 3; ++frame) {
     std::ranges::fill(mapping->bytes(), std::byte(60 * (frame + 1)));
-    const ImagePaint paint{std::make_shared<const Pixmap>(1, 1), Transform::scale(200, 200),
+    const ImagePaint paint{std::make_shared<const Pixmap>(1, 1), Transform::scale(60, 60),
                            ImageEdge::Clamp, 1, std::make_shared<const VideoFrame>(*video)};
-    Patch patch = patch_of(
-        {Draw{Rect{0, 0, 200, 200}, paint},
-         Draw{Arc{{100, 100, 300, 300}, 0, 90.F * (frame + 1), 0.7F}, Color{1, 0.5F, 0, 1}}});
+    Patch patch =
+        patch_of({Draw{Rect{0, 0, 60, 60}, paint},
+                  Draw{Arc{{30, 30, 90, 90}, 0, 90.F * (frame + 1), 0.7F}, Color{1, 0.5F, 0, 1}}});
     Patch copy = patch;
     pair.cpu.apply(copy);
     pair.gpu.apply(patch);
@@ -80,7 +85,8 @@ void expect_vivid_on_screen(const char* renderer, const std::string& more_toml) 
                        "timeout_ms = 60000\n" +
                            more_toml);
   const Outcome outcome =
-      Process(app.command(4, {"--output", "kms", "--renderer", renderer})).wait();
+      Process(app.command(2, {"--output", "kms", "--mode", kSmallMode, "--renderer", renderer}))
+          .wait();
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_EQ(outcome.err.find("copied"), std::string::npos) << outcome.err;
   // Its default pattern is the 75% colour bars. The square design is centred on the screen.

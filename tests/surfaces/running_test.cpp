@@ -93,7 +93,7 @@ TEST(Producers, NoneThatMisbehavesCostsTheGaugesARefresh) {
       small("unsignalled"), [](std::int64_t target) { return target >= 5 ? eventfd(0, 0) : -1; });
   const ForkedProducer good(small("good"));
 
-  const Pixmap last = run_to_end(app, kFrames);
+  const Pixmap last = run_to_end(app, kFrames, {"--frame-log", app.folder.path("log.csv")});
   for (const int node : {0, 1, 3}) EXPECT_EQ(corner_of(last, node), kNoPictureGround) << node;
   EXPECT_EQ(corner_of(last, 2), 0xff008000);
   EXPECT_EQ(corner_of(last, 4), 0xff008000 + kFrames - 1);

@@ -67,18 +67,11 @@ class SurfaceApp {
     setenv("STEADYLIGHT_SURFACES", folder.path("surfaces").c_str(), 1);
   }
 
-  /// Runs on the virtual clock, and keeps the last frame and the log.
+  /// Runs on the virtual clock, and keeps the last frame.
   std::vector<std::string> command(int frames, const std::vector<std::string>& more = {}) const {
-    std::vector<std::string> words{program_path(),
-                                   "run",
-                                   folder.path("app.toml"),
-                                   "--fast",
-                                   "--frames",
-                                   std::to_string(frames),
-                                   "--screenshot",
-                                   folder.path("last.png"),
-                                   "--frame-log",
-                                   folder.path("log.csv")};
+    std::vector<std::string> words{
+        program_path(),         "run",          folder.path("app.toml"), "--fast", "--frames",
+        std::to_string(frames), "--screenshot", folder.path("last.png")};
     words.insert(words.end(), more.begin(), more.end());
     return words;
   }

@@ -2,8 +2,10 @@
 
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#include <drm.h>
 #include <fcntl.h>
 #include <gbm.h>
+#include <sys/ioctl.h>
 
 #include <algorithm>
 #include <array>
@@ -129,6 +131,8 @@ Result<> Context::Handles::open_display(const std::string& device) {
     SL_TRY_ASSIGN(gbm, load_library<Gbm>("libgbm.so.1"));
     node = OwnedFd(::open(device.c_str(), O_RDWR | O_CLOEXEC));
     if (!node) return fail_errno(device);
+    // The first to open a card becomes its master, and would keep the supervisor from the screen.
+    ioctl(node.get(), DRM_IOCTL_DROP_MASTER, 0);
     gbm_handle = gbm->gbm_create_device(node.get());
     if (gbm_handle == nullptr) return fail("{}: GBM has no driver for it", device);
     display = platform_display(EGL_PLATFORM_GBM_KHR, gbm_handle, nullptr);
