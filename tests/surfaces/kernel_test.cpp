@@ -55,6 +55,7 @@ TEST_F(SurfaceKernel, GlesDrawsThroughGbmIntoTheScreensBuffersAndReadsADmaBufInP
   render::RendererSettings settings =
       gles_settings(display.mode().width, display.mode().height, {0, 0, 0.2F, 1});
   settings.gpu.device = kCard;
+  settings.gpu.frames_are_on_device = true;
   RendererPair pair(settings);
   std::shared_ptr<const buffers::Mapping> mapping;
   const std::shared_ptr<VideoFrame> video = frame_on_card(mapping);

@@ -44,21 +44,21 @@ GpuSettings GpuSettings::from_environment() {
 
 Result<std::unique_ptr<Gpu>> Gpu::open(const GpuSettings& settings) {
   SL_TRY_ASSIGN(Context context, context_for(settings));
-  const bool software = context.is_software();
-  if (software && !settings.accepts_software)
+  if (context.is_software() && !settings.accepts_software)
     return fail("{} is a software driver", context.description());
-  // A software driver can map buffers only through a card's own node, which is never the default.
-  auto gpu = std::make_unique<Gpu>(std::move(context), !software || !settings.device.empty());
+  auto gpu = std::make_unique<Gpu>(std::move(context), settings);
   SL_TRY(gpu->programs_.load(gpu->context_, settings.cache_folder, gpu->counts_));
   if (settings.warms_up) SL_TRY(gpu->warm_up());
   gpu->context_.release();
   return gpu;
 }
 
-Gpu::Gpu(Context context, bool imports)
+// A software driver can map buffers only through a card's own node, which is never the default.
+Gpu::Gpu(Context context, const GpuSettings& settings)
     : context_(std::move(context)),
-      imports_(imports),
-      painter_(context_, programs_, imports, counts_) {}
+      imports_(!context_.is_software() || !settings.device.empty()),
+      painter_(context_, programs_, !context_.is_software() || settings.frames_are_on_device,
+               counts_) {}
 
 Gpu::~Gpu() {
   // A lost context has freed its objects already.

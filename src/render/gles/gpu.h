@@ -20,7 +20,7 @@ class Gpu {
  public:
   /// Its context is then current on no thread.
   static Result<std::unique_ptr<Gpu>> open(const GpuSettings& settings);
-  Gpu(Context context, bool imports);
+  Gpu(Context context, const GpuSettings& settings);
   ~Gpu();
 
   /// Call it before the list is prepared, drawn, resized or destroyed.

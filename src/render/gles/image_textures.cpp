@@ -85,9 +85,7 @@ void ImageTextures::load_frame(const VideoFrame& frame, Entry& entry) {
     entry.imported = imports_ && frame.dma_buf >= 0;
     for (const FramePlane& plane : planes) {
       plane.texture.bind(Unit::Spare);
-      // Mesa's software driver accepts buffers that it then cannot read.
-      entry.imported = entry.imported && context_.import_into_texture(plane.place) &&
-                       (!context_.is_software() || plane.texture.works_as_framebuffer());
+      entry.imported = entry.imported && context_.import_into_texture(plane.place);
     }
     counts_.imported_buffers += entry.imported ? 1 : 0;
     const bool blue_first = frame.format <= VideoFormat::Argb8888;

@@ -17,7 +17,7 @@ class ImageTextures {
   ImageTextures(const Context& context, bool imports, GpuCounts& counts)
       : context_(context), imports_(imports), counts_(counts) {}
 
-  /// Uploads the shader's image or frame if it is new. It may change the bound framebuffer.
+  /// Uploads the shader's image or frame if it is new.
   void load(const Shader& shader);
   /// Binds what was loaded, and describes it to the program.
   void bind(const Shader& shader, const Program& program) const;
