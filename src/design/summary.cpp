@@ -56,6 +56,7 @@ class Survey {
     add_paints(node.style.fills);
     add_paints(node.style.stroke.paints);
     add_variable(node.visible.variable);
+    add_variable(node.style.opacity.variable);
     for (const Shadow& shadow : node.style.shadows) add_variable(shadow.color.variable);
     for (const Bound<float>& radius : node.geometry.radii) add_variable(radius.variable);
     for (const Region& region : node.geometry.regions) add_paints(region.fills.value_or(Paints()));

@@ -181,6 +181,18 @@ TEST(Variables, FollowModesAliasesAndTheAppsValues) {
   EXPECT_EQ(screen.at(15, 5), kRedPixel);
 }
 
+TEST(Variables, GiveOpacityInPercent) {
+  design::Variables variables;
+  variables.collections["c"] = {"theme", "d", {{"Day", "d"}, {"Night", "n"}}};
+  variables.variables["dim"] = {"dim", "c", {{"d", 100.0F}, {"n", 20.0F}}};
+  Node node = box("lamp", kTen, kRed);
+  node.style.opacity = {1, "dim"};
+  Screen screen(resources_of({root({node})}, variables));
+  EXPECT_EQ(screen.at(5, 5), kRedPixel);
+  screen.scene.set_mode("theme", "Night");
+  EXPECT_EQ(screen.at(5, 5), 0xffffcccc);
+}
+
 TEST(Overlays, LieAboveTheRootCentredOrWhereTold) {
   Screen screen({root({box("under", {0, 0, 100, 100}, kRed)}), box("alert", kTen, kGreen)});
   screen.scene.set_overlays({{.component = {.name = "alert"}}});

@@ -172,6 +172,9 @@ void apply_appearance(const Message& style, Node& node) {
   apply_shadows(style, node);
   apply_filters(style.all(21), node.style.blur_sigma, node);
   apply_filters(style.all(22), node.style.backdrop_blur_sigma, node);
+  if (node.text && node.style.backdrop_blur_sigma > 0) {
+    note_undrawn(node, "a background blur on a text");
+  }
   apply_blend(style.integer(23), node.style);
   node.style.opacity.value = style.number(10, node.style.opacity.value);
   if (style.integer(24) == 2) node.visible.value = false;

@@ -237,8 +237,11 @@ Value Translator::bound_variables(const Pile& node) const {
     for (const std::string_view map : {"parameterConsumptionMap", "variableConsumptionMap"}) {
       for (const Value& entry : (*part)[map]["entries"].items) {
         const Value& field = entry["variableField"];
-        const std::string_view name = field.choose<std::string_view>(
-            {{"VISIBLE", "visible"}, {"TEXT_DATA", "characters"}, {"FONT_SIZE", "fontSize"}}, "");
+        const std::string_view name = field.choose<std::string_view>({{"VISIBLE", "visible"},
+                                                                      {"OPACITY", "opacity"},
+                                                                      {"TEXT_DATA", "characters"},
+                                                                      {"FONT_SIZE", "fontSize"}},
+                                                                     "");
         if (!name.empty()) bound.add(name, variable(entry["variableData"]));
         if (field.text.ends_with("_RADIUS")) radii.add(field.text, variable(entry["variableData"]));
       }

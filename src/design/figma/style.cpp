@@ -216,7 +216,8 @@ void read_style(const Value& layer, Node& node) {
     style.stroke = read_stroke(layer, node);
     style.clips = layer["clipsContent"].flag();
   }
-  style.opacity.value = std::clamp(layer["opacity"].number(1), 0.0F, 1.0F);
+  style.opacity = {std::clamp(layer["opacity"].number(1), 0.0F, 1.0F),
+                   bound_id(layer["boundVariables"]["opacity"])};
   style.blend = read_blend(layer["blendMode"]);
   style.isolated = !node.children.empty() && layer["blendMode"].text == "NORMAL";
   for (const Value& effect : layer["effects"].items) {

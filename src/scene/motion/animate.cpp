@@ -63,6 +63,13 @@ void resolve_paints(LiveTree& tree, LiveNode& node, const design::Paints& design
   }
 }
 
+/// A variable gives a percentage, as in Figma.
+float designed_opacity(LiveTree& tree, LiveNode& node) {
+  const design::Bound<float>& opacity = node.source->style.opacity;
+  const float& found = tree.resolve(node, opacity);
+  return &found == &opacity.value ? found : found / 100;
+}
+
 /// How the node looks when nothing moves.
 void settle_look(LiveTree& tree, LiveNode& node, Look& look) {
   const design::Node& source = *node.source;
@@ -71,7 +78,7 @@ void settle_look(LiveTree& tree, LiveNode& node, Look& look) {
                        : Transform::translate({node.box.left, node.box.top}) * source.transform;
   look.size = node.drawn_size();
   const float opacity =
-      node.restyled(&StyleOverrides::opacity).value_or(tree.resolve(node, source.style.opacity));
+      node.restyled(&StyleOverrides::opacity).value_or(designed_opacity(tree, node));
   const bool is_away = node.leaving || (node.visibility == Visibility::Gone &&
                                         !node.setting(&NodeSettings::visibility));
   look.opacity = is_away || !(opacity > 0) ? 0 : std::min(opacity, 1.0F);
