@@ -13,7 +13,7 @@ namespace steadylight::cli {
 namespace {
 
 struct RenderOptions {
-  scene::ResourcePaths paths;
+  scene::ResourcePaths paths{.is_brief = true};
   std::string root;
   std::string output;
   double scale = 1;

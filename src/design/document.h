@@ -77,8 +77,13 @@ class Document {
   std::shared_ptr<State> state_;
 };
 
+enum class Hold : std::uint8_t {
+  Mapped,  ///< Reads only what is used. Nobody may write into the file while it is open.
+  Copied,  ///< Never touches the file again.
+};
+
 /// Opens a .dcf, Figma REST or .fig file, whatever its name. A REST file NAME.json takes its
 /// variables from NAME.variables.json, if that lies beside it.
-Result<Document> open_document(const std::string& path);
+Result<Document> open_document(const std::string& path, Hold hold = Hold::Mapped);
 
 }  // namespace steadylight::design

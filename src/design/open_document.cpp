@@ -29,24 +29,33 @@ Result<Contents> read_any_format(const Bytes& file) {
   return fail("not a design: expected a DesignCompose .dcf, a Figma .fig or Figma REST JSON");
 }
 
-Result<Variables> read_variables_beside(const std::string& design) {
+Result<Bytes> bytes_of(const std::string& path, Hold hold) {
+  // Either way this refuses a pipe, and too large a file, before anything is read.
+  SL_TRY_ASSIGN(const MappedFile file, MappedFile::open(path, kMaxFileBytes));
+  if (hold == Hold::Mapped) return Bytes{file.bytes(), std::make_shared<MappedFile>(file)};
+  // Copying from the mapping would crash if the file shrank meanwhile.
+  SL_TRY_ASSIGN(std::string content, read_file(path, kMaxFileBytes));
+  const auto copy = std::make_shared<std::string>(std::move(content));
+  return Bytes{*copy, copy};
+}
+
+Result<Variables> read_variables_beside(const std::string& design, Hold hold) {
   const std::size_t dot = design.find_last_of("./");
   const bool has_extension = dot != std::string::npos && design[dot] == '.';
   const std::string path =
       design.substr(0, has_extension ? dot : design.size()) + ".variables.json";
   if (access(path.c_str(), F_OK) != 0) return Variables();
-  SL_TRY_ASSIGN(const MappedFile file, MappedFile::open(path, kMaxFileBytes));
-  return naming(path, read_rest_variables(file.bytes()));
+  SL_TRY_ASSIGN(const Bytes bytes, bytes_of(path, hold));
+  return naming(path, read_rest_variables(bytes.view));
 }
 
 }  // namespace
 
-Result<Document> open_document(const std::string& path) {
-  SL_TRY_ASSIGN(const MappedFile file, MappedFile::open(path, kMaxFileBytes));
-  const Bytes bytes{file.bytes(), std::make_shared<MappedFile>(file)};
+Result<Document> open_document(const std::string& path, Hold hold) {
+  SL_TRY_ASSIGN(const Bytes bytes, bytes_of(path, hold));
   SL_TRY_ASSIGN(Contents contents, naming(path, read_any_format(bytes)));
   if (contents.format == "rest") {
-    SL_TRY_ASSIGN(contents.variables, read_variables_beside(path));
+    SL_TRY_ASSIGN(contents.variables, read_variables_beside(path, hold));
   }
   SL_TRY(naming(path, contents.variables.check_aliases()));
   return Document(path, std::move(contents));

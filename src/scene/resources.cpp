@@ -7,7 +7,8 @@
 namespace steadylight::scene {
 
 Result<Resources> Resources::open(const ResourcePaths& paths) {
-  SL_TRY_ASSIGN(design::Document document, design::open_document(paths.design));
+  const design::Hold hold = paths.is_brief ? design::Hold::Mapped : design::Hold::Copied;
+  SL_TRY_ASSIGN(design::Document document, design::open_document(paths.design, hold));
   SL_TRY_ASSIGN(auto fonts, assets::FontLibrary::open({.folders = paths.font_folders,
                                                        .fallback_family = paths.fallback_font}));
   return Resources{.document = std::make_shared<design::Document>(std::move(document)),

@@ -24,6 +24,8 @@ struct ResourcePaths {
   std::string fallback_font;
   /// Holds the images that the design file lacks, and those that customizations name.
   std::string image_folder;
+  /// Leaves the design file mapped, which is quicker, but unsafe if it may be saved over meanwhile.
+  bool is_brief = false;
 };
 
 /// What scenes draw from. Scenes that share them must be on one thread.

@@ -182,6 +182,14 @@ TEST_F(Dcf, RefusesEveryCutAndOldVersions) {
   EXPECT_TRUE(fails_with(try_open(std::string("\x18\0\0\0rest", 8)), "version 24"));
 }
 
+TEST_F(Dcf, ACopiedFileMayBeSavedOver) {
+  const std::string path =
+      folder.write("held.dcf", dcf_file(stage(nest(2, label("title", "old")))));
+  const Document held = value_of(open_document(path, Hold::Copied));
+  folder.write("held.dcf", "");
+  EXPECT_EQ(node_named(*value_of(held.view("#stage")), "title").text->content.value, "old");
+}
+
 TEST_F(Dcf, RefusesTooDeepATree) {
   std::string content;
   for (int depth = 0; depth < kMaxDepth; ++depth) content = nest(2, container("", "", content));
