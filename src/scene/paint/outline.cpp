@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 namespace steadylight::scene {
 namespace {
@@ -74,7 +75,7 @@ Shape fitted(Canvas& canvas, const PathShape& stored) {
 }
 
 Shape joined(Canvas& canvas, std::span<const PathShape> stored) {
-  return join_paths(canvas, stored, [](const PathShape& part) -> const PathShape& { return part; });
+  return join_paths(canvas, stored, std::identity());
 }
 
 Shape outline_of(Canvas& canvas) {

@@ -12,10 +12,10 @@ namespace {
 
 const design::Node& or_report(LiveTree& tree, const LiveNode& node,
                               const Result<const design::Node*>& found,
-                              const design::Node& instead) {
+                              const design::Node* instead) {
   if (found) return **found;
   tree.report(node, ProblemKind::Broken, found.error().message);
-  return instead;
+  return *instead;
 }
 
 /// A set that lacks the wanted variant shows its first, and so still follows later changes.
@@ -23,7 +23,7 @@ const design::Node& find_component(LiveTree& tree, const LiveNode& node) {
   const std::string& name = node.embedding->component;
   const auto found = tree.document().view(name, node.scope->variants());
   if (found) return **found;
-  return or_report(tree, node, found, *tree.document().view(name).value_or(&blank_node()));
+  return or_report(tree, node, found, tree.document().view(name).value_or(&blank_node()));
 }
 
 /// An inner scope wins over an outer one, and within one a longer selector over a shorter.
@@ -67,7 +67,7 @@ const design::Node& choose_variant(LiveTree& tree, LiveNode& node) {
     LiveTree::watch(node, tree.by_variant_property[property]);
   }
   const design::Node& chosen =
-      or_report(tree, node, tree.document().with_variant(origin, wanted), origin);
+      or_report(tree, node, tree.document().with_variant(origin, wanted), &origin);
   if (&chosen == &origin || !lies_within(node, *chosen.component)) return chosen;
   tree.report(node, ProblemKind::Broken,
               fmt::format("a cycle of components: the variant '{}' of '{}' would hold itself",
