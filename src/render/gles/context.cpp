@@ -15,7 +15,6 @@
 #include "render/gles/gl.h"
 
 namespace steadylight::render {
-namespace {
 
 struct Egl : SharedLibrary {
   SL_IMPORT(eglBindAPI);
@@ -39,6 +38,8 @@ struct Gbm : SharedLibrary {
   SL_IMPORT(gbm_create_device);
   SL_IMPORT(gbm_device_destroy);
 };
+
+namespace {
 
 Result<const Gl*> load_gl() {
   return load_library<Gl>("libGLESv2.so.2");
