@@ -198,6 +198,8 @@ TEST_F(Rest, ABadFileEndsInspectWithItsCause) {
       {"403 Invalid token", R"({"status": 403, "err": "Invalid token"})"},
       {"did not find the node 1:2", R"({"nodes": {"1:2": null}})"},
       {"view 'it': a path lacks a number", one_layer("'fillGeometry': [{'path': 'M1'}]")},
+      {"'opacity' must be a number", one_layer("'opacity': '0.5'")},
+      {"'r' must be a number", one_layer("'fills': [{'type': 'SOLID', 'color': {'r': null}}]")},
       {"nested over 128 deep", rest_file(deep)}};
   for (const auto& [cause, content] : files) {
     const test::Outcome outcome = test::run_program({"inspect", folder.write("bad.fig", content)});

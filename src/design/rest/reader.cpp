@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "design/figma/layer.h"
 #include "design/readers.h"
 #include "design/reading.h"
@@ -19,9 +21,53 @@ struct File {
   figma::Components components;
 };
 
+/// A number in quotes, as an edit by hand leaves it, would silently read as 0.
+void check_numbers(const Value& layer, const Value& value) {
+  constexpr std::string_view kNumbers[] = {"r",
+                                           "g",
+                                           "b",
+                                           "a",
+                                           "x",
+                                           "y",
+                                           "width",
+                                           "height",
+                                           "opacity",
+                                           "fontSize",
+                                           "fontWeight",
+                                           "strokeWeight",
+                                           "cornerRadius",
+                                           "itemSpacing",
+                                           "radius",
+                                           "position"};
+  constexpr std::string_view kHolders[] = {"fills",
+                                           "strokes",
+                                           "effects",
+                                           "gradientStops",
+                                           "color",
+                                           "offset",
+                                           "size",
+                                           "absoluteBoundingBox",
+                                           "relativeTransform",
+                                           "style"};
+  const auto is_in = [](const auto& keys, std::string_view key) {
+    return std::ranges::find(keys, key) != std::end(keys);
+  };
+  const bool is_array = value.kind == Value::Kind::Array;
+  for (const Value& member : value.items) {
+    const bool is_text = member.kind == Value::Kind::Text;
+    if ((is_text && ((is_array && value.key.empty()) || is_in(kNumbers, member.key))) ||
+        (!member && value.key == "color")) {
+      reject("the layer '{}' ({}): {} must be a number", layer["name"].text, layer["id"].text,
+             is_array ? "each item of its transform" : fmt::format("'{}'", member.key));
+    }
+    if (is_array || is_in(kHolders, member.key)) check_numbers(layer, member);
+  }
+}
+
 Node build_tree(const File& file, const Value& layer, const Value& parent, int depth,
                 NodeBudget& budget) {
   budget.admit(depth);
+  check_numbers(layer, layer);
   const std::string_view type = layer["type"].text;
   std::vector<Node> children;
   if (figma::draws_children(type)) {
