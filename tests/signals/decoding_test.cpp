@@ -308,6 +308,8 @@ TEST_F(Decoding, CsvFilesAsPeopleSaveThemGiveTheSameValues) {
   const auto load = [&](const std::string& rows) { return SignalPlan::load({{csv(rows)}}); };
   EXPECT_TRUE(fails_with(load("0,a,1\n1,a,1,5"), "drive.csv:2: 4 columns"));
   EXPECT_TRUE(fails_with(load("0,a,1\nx,a,1"), "drive.csv:2: 'x' is not a time"));
+  EXPECT_TRUE(fails_with(load("0,a,1\n1,Vehi"), "drive.csv:2: the row ends before its value"));
+  EXPECT_TRUE(load("0,a,1\n1,a,"));
   EXPECT_TRUE(fails_with(load("0,Vehicle.Speed,1\n1,Vehicle.Speed,1O"), "drive.csv:2"));
   EXPECT_TRUE(fails_with(load("0,a," + std::string(5000, '1')), "limit of 4096"));
   EXPECT_TRUE(fails_with(load("0,a,\"1,200.5\""), "thousands"));

@@ -56,6 +56,7 @@ class CsvRows {
   std::string line_;
   std::array<std::string_view, kMaxColumns> cells_;
   std::size_t cell_count_ = 0;
+  std::size_t separator_count_ = 0;
   std::string recoded_;
 };
 

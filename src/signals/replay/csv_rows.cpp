@@ -22,7 +22,7 @@ Result<> CsvRows::split(std::string_view line) {
   std::string_view rest = line_;
   const auto is_padding = [&](char letter) { return is_space(letter) && letter != separator_; };
   const auto in_cell = [&](char letter) { return letter != separator_; };
-  cell_count_ = 0;
+  cell_count_ = separator_count_ = 0;
   for (std::size_t index = 0; !rest.empty(); ++index) {
     take_while(rest, is_padding);
     std::string_view text;
@@ -38,7 +38,7 @@ Result<> CsvRows::split(std::string_view line) {
     } else {
       text = take_while(rest, in_cell);
     }
-    if (!rest.empty()) rest.remove_prefix(1);
+    if (take_prefix(rest, {&separator_, 1})) ++separator_count_;
     text = trimmed(text);
     if (text.empty()) continue;
     if (index >= kMaxColumns) return fail("more than the limit of {} columns", kMaxColumns);
@@ -127,6 +127,8 @@ Result<std::optional<CsvRow>> CsvRows::next() {
     if (!time && read_header()) continue;
     if (!time) return lines_.fault(excerpt(cell(Time)) + " is not a time in seconds, such as 1.25");
     if (cell(Signal).empty()) return lines_.fault("the row names no signal");
+    if (separator_count_ < places_[Reading])
+      return lines_.fault("the row ends before its value; is the file cut short?");
     const std::string_view value = number_cell(Reading);
     if ((comma_.seen && point_.may_group) || (point_.seen && comma_.may_group))
       return lines_.fault(
