@@ -54,13 +54,4 @@ std::string start_error(const std::string& toml, app::Definition definition) try
   return error.what();
 }
 
-bool eventually(const std::function<bool()>& holds) {
-  const Instant deadline = monotonic_now() + std::chrono::minutes(1);
-  while (!holds()) {
-    if (monotonic_now() > deadline) return false;
-    std::this_thread::sleep_for(std::chrono::milliseconds(50));
-  }
-  return true;
-}
-
 }  // namespace steadylight::test

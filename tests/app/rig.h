@@ -6,6 +6,7 @@
 #include <string>
 
 #include "steadylight/app/simulation.h"
+#include "support/expectations.h"
 #include "support/paths.h"
 
 namespace steadylight::test {
@@ -14,13 +15,6 @@ namespace steadylight::test {
 std::string gauge_design();
 /// The same for the cluster, with its animations off.
 std::string cluster_design();
-
-/// Throws the error, which fails the test with its message.
-template <typename T>
-T must(Result<T> result) {
-  if (!result) throw std::runtime_error(result.error().message);
-  if constexpr (!std::is_void_v<T>) return std::move(*result);
-}
 
 /// An app whose signals are set by hand. It has the numbers A and B, and Vehicle.Speed.
 class AppRig {
@@ -43,8 +37,5 @@ class AppRig {
 
 /// Why the app does not start, or "".
 std::string start_error(const std::string& toml, app::Definition definition = {});
-
-/// Polls, for up to a minute.
-bool eventually(const std::function<bool()>& holds);
 
 }  // namespace steadylight::test

@@ -3,10 +3,10 @@
 #include <gtest/gtest.h>
 
 #include <functional>
-#include <stdexcept>
 
 #include "steadylight/buffers/names.h"
 #include "steadylight/buffers/serve.h"
+#include "support/expectations.h"
 #include "support/paths.h"
 
 namespace steadylight::buffers {
@@ -14,12 +14,7 @@ namespace steadylight::buffers {
 /// A deadline that only a hang can reach.
 Instant in_time();
 
-/// Ends the test, or the child process, on a failure.
-template <typename T, typename E>
-T must(tl::expected<T, E> result) {
-  if (!result) throw std::runtime_error(result.error().message);
-  if constexpr (!std::is_void_v<T>) return std::move(*result);
-}
+using test::must;
 
 /// "ok", or the name of the code.
 template <typename T>

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "design/document.h"
+#include "support/expectations.h"
 #include "support/paths.h"
 
 namespace steadylight::design {
@@ -31,13 +32,7 @@ T value_of(Result<T> result) {
   return std::move(*result);
 }
 
-/// Whether the result failed with a message that holds `words`.
-template <typename T>
-testing::AssertionResult fails_with(const Result<T>& result, std::string_view words) {
-  if (result) return testing::AssertionFailure() << "it succeeded";
-  const std::string& message = result.error().message;
-  return testing::AssertionResult(message.find(words) != std::string::npos) << message;
-}
+using test::fails_with;
 
 class DesignTest : public testing::Test {
  protected:

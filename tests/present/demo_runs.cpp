@@ -20,15 +20,6 @@ Words operator+(Words first, const Words& second) {
   return first;
 }
 
-bool eventually(const std::function<bool()>& condition) {
-  const Instant end = monotonic_now() + std::chrono::seconds(90);
-  while (!condition()) {
-    if (monotonic_now() > end) return false;
-    std::this_thread::sleep_for(std::chrono::milliseconds(100));
-  }
-  return true;
-}
-
 testing::AssertionResult logs(const test::Process& process, std::string_view words, int times) {
   std::string errors;
   int count = 0;

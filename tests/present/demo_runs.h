@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "steadylight/base/pixels.h"
+#include "support/expectations.h"
 #include "support/program.h"
 
 namespace steadylight::present {
@@ -15,8 +16,7 @@ using Words = std::vector<std::string>;
 
 Words operator+(Words first, const Words& second);
 
-/// Asks again and again, for a long time.
-bool eventually(const std::function<bool()>& condition);
+using test::eventually;
 /// Waits until the process has written `words` to standard error `times` times.
 testing::AssertionResult logs(const test::Process& process, std::string_view words, int times = 1);
 

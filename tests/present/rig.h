@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <stdexcept>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -13,22 +12,12 @@
 #include "steadylight/present/output.h"
 #include "steadylight/present/swap_chain.h"
 #include "steadylight/present/virtual_display.h"
+#include "support/expectations.h"
 
 namespace steadylight::present {
 
-/// The value, or the end of the test.
-template <typename T>
-T must(Result<T> result) {
-  if (!result) throw std::runtime_error(result.error().message);
-  if constexpr (!std::is_void_v<T>) return std::move(*result);
-}
-
-template <typename T>
-testing::AssertionResult fails_with(const Result<T>& result, std::string_view words) {
-  if (result) return testing::AssertionFailure() << "it succeeded";
-  if (result.error().message.find(words) != std::string::npos) return testing::AssertionSuccess();
-  return testing::AssertionFailure() << result.error().message;
-}
+using test::fails_with;
+using test::must;
 
 /// 64x48 on the virtual clock.
 OutputSettings small_virtual_output();

@@ -3,26 +3,16 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
-#include <stdexcept>
 
 #include "signals/reader.h"
 #include "signals/table/view.h"
+#include "support/expectations.h"
 #include "support/paths.h"
 
 namespace steadylight::signals {
 
-template <typename T>
-T must(Result<T> result) {
-  if (!result) throw std::runtime_error(result.error().message);
-  return std::move(*result);
-}
-
-template <typename T>
-testing::AssertionResult fails_with(const Result<T>& result, std::string_view cause) {
-  if (result) return testing::AssertionFailure() << "it succeeded";
-  if (result.error().message.find(cause) != std::string::npos) return testing::AssertionSuccess();
-  return testing::AssertionFailure() << result.error().message;
-}
+using test::fails_with;
+using test::must;
 
 inline Instant at_second(double seconds) {
   return Instant(from_seconds(seconds));

@@ -21,8 +21,11 @@ Failure no_such_node(const scene::Catalog& catalog, const scene::Selector& selec
 Failure ambiguous(const scene::Catalog& catalog, const scene::Selector& selector,
                   std::vector<std::size_t> entries) {
   constexpr std::size_t kMostListed = 20;
-  const auto is_designed = [&](std::size_t entry) { return catalog.entries()[entry].in_designed_picture; };
-  if (std::ranges::count_if(entries, is_designed) > 1) std::erase_if(entries, std::not_fn(is_designed));
+  const auto is_designed = [&](std::size_t entry) {
+    return catalog.entries()[entry].in_designed_picture;
+  };
+  if (std::ranges::count_if(entries, is_designed) > 1)
+    std::erase_if(entries, std::not_fn(is_designed));
   std::string list;
   for (const std::size_t entry : std::span(entries).first(std::min(entries.size(), kMostListed))) {
     list += fmt::format("\n  node = {}  # id {}", toml_name_of(catalog, entry),

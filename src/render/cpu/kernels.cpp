@@ -10,7 +10,8 @@
 
 #include "render/cpu/box_filter-inl.h"
 #include "render/cpu/composite-inl.h"
-#include "render/cpu/shade-inl.h"
+#include "render/cpu/gradient-inl.h"
+#include "render/cpu/image-inl.h"
 #include "render/cpu/video-inl.h"
 
 namespace steadylight::render::HWY_NAMESPACE {

@@ -8,7 +8,7 @@
 
 #include "displaylist/video_frame.h"
 #include "render/cpu/blend_modes-inl.h"
-#include "render/cpu/shade-inl.h"
+#include "render/cpu/image-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace steadylight::render::HWY_NAMESPACE {

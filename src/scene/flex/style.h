@@ -2,22 +2,12 @@
 
 #include <cstdint>
 
+#include "design/layout.h"
+
 // CSS flexbox with `box-sizing: border-box`, no borders and no automatic minimum size.
 namespace steadylight::scene::flex {
 
-struct Length {
-  enum class Unit : std::uint8_t { Auto, Points, Fraction };
-
-  Unit unit = Unit::Auto;
-  float value = 0;
-
-  static constexpr Length points(float length) { return {Unit::Points, length}; }
-  /// Of the parent's size: 0.5 is CSS's 50%.
-  static constexpr Length fraction(float share) { return {Unit::Fraction, share}; }
-
-  constexpr bool is_auto() const { return unit == Unit::Auto; }
-  bool operator==(const Length&) const = default;
-};
+using design::Length;
 
 struct Edges {
   Length left;

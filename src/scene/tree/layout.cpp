@@ -10,10 +10,6 @@ namespace {
 
 using flex::Length;
 
-Length flex_length(design::Length length) {
-  return {static_cast<Length::Unit>(length.unit), length.value};
-}
-
 flex::Edges flex_edges(const design::Sides<float>& sides) {
   return {Length::points(sides.left), Length::points(sides.top), Length::points(sides.right),
           Length::points(sides.bottom)};
@@ -34,19 +30,18 @@ flex::Style flex_style(const design::Layout& layout) {
           .align_self = flex_align(layout.align_self),
           .grow = layout.grow,
           .shrink = layout.shrink,
-          .basis = flex_length(layout.basis),
-          .width = flex_length(layout.width),
-          .height = flex_length(layout.height),
-          .min_width = flex_length(layout.min_width),
-          .min_height = flex_length(layout.min_height),
-          .max_width = flex_length(layout.max_width),
-          .max_height = flex_length(layout.max_height),
+          .basis = layout.basis,
+          .width = layout.width,
+          .height = layout.height,
+          .min_width = layout.min_width,
+          .min_height = layout.min_height,
+          .max_width = layout.max_width,
+          .max_height = layout.max_height,
           .main_gap = layout.gap,
           .cross_gap = layout.line_gap,
           .margin = flex_edges(layout.margin),
           .padding = flex_edges(layout.padding),
-          .inset = {flex_length(layout.inset.left), flex_length(layout.inset.top),
-                    flex_length(layout.inset.right), flex_length(layout.inset.bottom)}};
+          .inset = {layout.inset.left, layout.inset.top, layout.inset.right, layout.inset.bottom}};
 }
 
 /// Builds the style of one node.

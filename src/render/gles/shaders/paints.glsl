@@ -1,4 +1,4 @@
-// Gradients and images, as render/cpu/shade-inl.h has them.
+// Gradients and images, as the CPU kernels have them.
 in vec2 within;
 flat in uvec4 quad_head;
 flat in uvec4 quad_tail;
