@@ -11,6 +11,8 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 # Pixels are the same on every instruction set only if no multiply and add are fused.
 add_compile_options(-ffp-contract=off -fno-math-errno)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+# In a unity build, GCC takes each source file for a header.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)

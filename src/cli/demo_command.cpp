@@ -18,7 +18,7 @@ Result<std::string> find_example() {
     const auto path = folder / "examples/cluster/app.toml";
     if (std::filesystem::exists(path, ignored)) return path.string();
   }
-  const std::string built_from = STEADYLIGHT_SOURCE_DIR "/examples/cluster/app.toml";
+  std::string built_from = STEADYLIGHT_SOURCE_DIR "/examples/cluster/app.toml";
   if (std::filesystem::exists(built_from, ignored)) return built_from;
   return fail("the example is not at {}, nor in a folder above the program", built_from);
 }

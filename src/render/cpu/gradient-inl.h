@@ -146,10 +146,10 @@ CellMask shade_planes(const Shader& shader, TileOrigin origin, CellMask cells,
     const int first = std::countr_zero(cells);
     auto waiting = static_cast<unsigned>(cells >> first) & ((1U << kLanes) - 1);
     cells ^= CellMask{waiting} << first;
-    const Floats x = splat(static_cast<float>(origin.x + first * kCellWidth + kCellWidth / 2)) +
+    const Floats x = splat(static_cast<float>(origin.x + first * kCellWidth) + kCellWidth / 2.F) +
                      hn::ConvertTo(kFloats, lane_numbers()) * splat(kCellWidth);
     const CellPlanes plane =
-        planes_of<Kind>(map, cell_reach, x, static_cast<float>(origin.y + kCellHeight / 2));
+        planes_of<Kind>(map, cell_reach, x, static_cast<float>(origin.y) + kCellHeight / 2.F);
     const Floats spread =
         hn::Abs(plane.per_x) * splat(kHalfWidth) + hn::Abs(plane.per_y) * splat(kHalfHeight);
     const Floats least = plane.centre - spread;
