@@ -51,7 +51,7 @@ Result<> run_demo(const RunArguments& arguments) {
   SL_TRY_ASSIGN(const guard::Ending ending, app::launch(demo, options));
   if (!ending.no_display) return {};
   if (options.output != present::OutputKind::Auto) return Failure(*ending.no_display);
-  log_info("{}\nrunning on the virtual display instead", ending.no_display->message);
+  log_info("there is no display, so the demo uses the virtual one; --output kms says why");
   return run_demo_without_display(demo, options);
 }
 
