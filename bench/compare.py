@@ -11,7 +11,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from PIL import Image, ImageChops, ImageStat
+from PIL import Image, ImageChops, ImageStat  # type: ignore[import]
 
 SCENE = Path(__file__).resolve().parent / "scene"
 FRAMES = 600

@@ -121,7 +121,7 @@ def arc(name: str, item: Json) -> Json:
     box, start = square_about(item["at"], item["radius"]), item["start"]
     angles = {"startingAngle": math.radians(start), "endingAngle": math.radians(start + DIAL_SWEEP)}
     data = meter("arcData", start=-start, end=-start - DIAL_SWEEP, cornerRadius=0)
-    shape = {**angles, "innerRadius": 1}
+    shape: Json = {**angles, "innerRadius": 1}
     return node("ELLIPSE", name, box, arcData=shape, sharedPluginData=data, **painted(item, box))
 
 
