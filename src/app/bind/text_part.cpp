@@ -30,6 +30,7 @@ class TextPart {
         choice_(part.choice(*part.spec.text, watcher)) {
     const StringsSpec& strings = part.binder.app().strings;
     std::vector<std::string> names;
+    names.reserve(strings.tables.size());
     for (const auto& table : strings.tables) names.push_back(table.name);
     if (strings.language) {
       language_.emplace(*strings.language,

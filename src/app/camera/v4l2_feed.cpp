@@ -61,7 +61,7 @@ class V4l2Feed final : public Feed {
                                                   .height = size ? (*size)[1] : now.height,
                                                   .pixelformat = code,
                                                   .priv = V4L2_PIX_FMT_PRIV_MAGIC};
-      const Result<> set = call(VIDIOC_S_FMT, &format);
+      Result<> set = call(VIDIOC_S_FMT, &format);
       if (!set && errno != EINVAL) return set;
       if (!set || pixels.pixelformat != code || color_space_of(pixels) == buffers::ColorSpace::Any)
         continue;

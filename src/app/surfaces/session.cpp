@@ -59,7 +59,7 @@ Result<std::optional<FinishedFrame>> SurfaceSession::take_finished() {
       continue;
     }
     SL_TRY_ASSIGN(finished_[oldest.buffer], pool_.open_frame(oldest.buffer));
-    const FinishedFrame frame{finished_[oldest.buffer], oldest.number, oldest.captured};
+    FinishedFrame frame{finished_[oldest.buffer], oldest.number, oldest.captured};
     unfinished_.pop_front();
     return frame;
   }
