@@ -66,6 +66,38 @@ Result<bool> ReducerLoop::wait_for_work(Instant deadline, bool heed_signals) {
   return readable[1] || readable[2];
 }
 
+/// The pacer knows only what past frames cost, and a change of theme costs ten times that. So a
+/// first pass looks ahead, and a large change is drawn at once. A small one waits for the pacer's
+/// start, and takes in what arrives until then.
+Result<> ReducerLoop::make_frame_on_time(const Permit& permit, present::LivePlan plan,
+                                         FrameOrder& order) {
+  constexpr std::size_t kManyChanges = 48;
+  const Instant latest_start = plan.start;
+  plan.start =
+      std::min(latest_start, std::max(plan.shown - permit.clock.period() * 2 / 5, monotonic_now()));
+  std::this_thread::sleep_until(plan.start);
+  take_keys();
+  SL_TRY(make_frame(permit.shape.width, permit.shape.height, plan, order));
+  if (order.patch.size() >= kManyChanges || monotonic_now() >= latest_start) return {};
+
+  order.plan.start = plan.start = latest_start;
+  bool changed = false;
+  while (!changed && monotonic_now() < latest_start) {
+    SL_TRY_ASSIGN(changed, wait_for_work(latest_start, true));
+  }
+  if (changed) {
+    const FrameOrder ahead{
+        .forced = order.forced, .resolve_time = order.resolve_time, .inputs = order.inputs};
+    std::this_thread::sleep_until(latest_start);
+    SL_TRY(make_frame(permit.shape.width, permit.shape.height, plan, order));
+    order.forced |= ahead.forced;
+    order.resolve_time += ahead.resolve_time;
+    if (ahead.inputs.earliest) order.inputs = ahead.inputs;
+  }
+  order.started = monotonic_now() - order.resolve_time;
+  return {};
+}
+
 Result<> ReducerLoop::run(FrameOrder order) {
   // The first frame is not held back, and is drawn even if the display list is empty.
   bool is_first = true;
@@ -86,12 +118,14 @@ Result<> ReducerLoop::run(FrameOrder order) {
       continue;
     }
 
-    // One pass for each refresh, also when passes change no pixel.
+    // One frame for each refresh, also when frames change no pixel.
     const auto plan = permit->pacer.plan(permit->clock, std::max(monotonic_now(), last_shown));
-    if (!is_first) std::this_thread::sleep_until(plan.start);
-    take_keys();
     set_clock(permit->clock);
-    SL_TRY(make_frame(permit->shape.width, permit->shape.height, plan, order));
+    if (is_first) {
+      SL_TRY(make_frame(permit->shape.width, permit->shape.height, plan, order));
+    } else {
+      SL_TRY(make_frame_on_time(*permit, plan, order));
+    }
     order.forced |= std::exchange(is_first, false);
     last_shown = plan.shown;
     needed = false;

@@ -37,6 +37,7 @@ class ReducerLoop {
   Result<> run(FrameOrder order);
 
  private:
+  Result<> make_frame_on_time(const Permit& permit, present::LivePlan plan, FrameOrder& order);
   /// Returns whether a pass is needed.
   Result<bool> wait_for_work(Instant deadline, bool heed_signals);
   void take_keys();
