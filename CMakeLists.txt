@@ -1,6 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
 project(steadylight VERSION 0.1.0 LANGUAGES CXX)
 
+option(STEADYLIGHT_GLES "Build the OpenGL ES renderer" ON)
+option(STEADYLIGHT_WINDOW "Build the window output, which needs SDL2" ON)
+option(STEADYLIGHT_GSTREAMER "Build the video files and pipelines of cameras" ON)
+option(STEADYLIGHT_STATIC_LIBRARIES "Link libraries in where that makes the start quicker" ON)
+option(STEADYLIGHT_PROGRAM "Build the steadylight program, and install" ${PROJECT_IS_TOP_LEVEL})
 option(STEADYLIGHT_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(STEADYLIGHT_FUZZ "Link the fuzz targets with libFuzzer (needs Clang)" OFF)
 
@@ -10,7 +15,11 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 
 # Pixels are the same on every instruction set only if no multiply and add are fused.
 add_compile_options(-ffp-contract=off -fno-math-errno)
-add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(PROJECT_IS_TOP_LEVEL)
+  add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+else()
+  add_compile_options(-w) # The warnings that another project asks for are for its own code.
+endif()
 # In a unity build, GCC takes each source file for a header.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 
@@ -18,6 +27,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 include(cmake/highway.cmake)
 include(cmake/layers.cmake)
+include(cmake/libraries.cmake)
 
 # The folder order. A folder may include only base and the folders that it USES.
 add_layer(base)
@@ -32,11 +42,13 @@ add_layer(present USES buffers)
 add_layer(signals)
 add_layer(guard USES buffers present signals)
 add_layer(app USES geometry design assets displaylist scene buffers render present signals guard)
-add_layer(cli USES geometry design assets displaylist scene buffers render present signals guard app)
-check_layer_order()
 
-add_executable(steadylight src/cli/main.cpp)
-target_link_libraries(steadylight PRIVATE steadylight_cli)
+if(STEADYLIGHT_PROGRAM)
+  add_layer(cli USES geometry design assets displaylist scene buffers render present signals guard app)
+  check_layer_order()
+  add_executable(steadylight src/cli/main.cpp)
+  target_link_libraries(steadylight PRIVATE steadylight_cli)
+endif()
 
 if(STEADYLIGHT_TESTS)
   enable_testing()

@@ -1,11 +1,11 @@
 # Highway's NEON code asks for the crypto extension. We call none of it, so any ARMv8-A core will do.
 set(STEADYLIGHT_NEON_FLAG -march=armv8-a+crypto)
 
-# use_highway(TARGET) gives it Highway's headers and our least instruction set. libhwy.so is not
+# use_highway(LAYER) gives it Highway's headers and our least instruction set. libhwy.so is not
 # linked, since loading it costs milliseconds; src/render/cpu/kernels.cpp picks the target itself.
-function(use_highway target)
-  find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
-  target_include_directories(${target} SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
+function(use_highway layer)
+  set(target steadylight_${layer})
+  layer_needs(${layer} HEADERS libhwy>=1.0.3)
   target_compile_definitions(${target} PRIVATE HWY_DISABLE_PCLMUL_AES NDEBUG
     "HWY_DISABLED_TARGETS=~(HWY_SSE4|HWY_AVX2|HWY_AVX3|HWY_NEON)")
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)

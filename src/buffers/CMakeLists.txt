@@ -1,2 +1,1 @@
-find_package(simdjson REQUIRED)
-target_link_libraries(steadylight_buffers PRIVATE simdjson::simdjson)
+layer_needs(buffers SHARED simdjson>=3.0)

@@ -1,4 +1,2 @@
-find_package(simdjson REQUIRED)
-find_package(ZLIB REQUIRED)
-pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
-target_link_libraries(steadylight_design PRIVATE simdjson::simdjson ZLIB::ZLIB PkgConfig::zstd)
+layer_needs(design SHARED simdjson>=3.0 zlib>=1.2 libzstd>=1.5)
+layer_needs_header(design protozero/pbf_reader.hpp)

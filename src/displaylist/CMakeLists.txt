@@ -1,1 +1,1 @@
-use_highway(steadylight_displaylist)
+use_highway(displaylist)

@@ -1,1 +1,1 @@
-use_highway(steadylight_geometry)
+use_highway(geometry)

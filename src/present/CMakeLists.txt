@@ -1,6 +1,8 @@
-pkg_check_modules(libdrm REQUIRED IMPORTED_TARGET libdrm)
-target_link_libraries(steadylight_present PRIVATE PkgConfig::libdrm)
+layer_needs(present SHARED libdrm>=2.4.114)
 
-# SDL is loaded by the window's own process, so only its headers are needed.
-pkg_check_modules(sdl2 REQUIRED sdl2)
-target_include_directories(steadylight_present SYSTEM PRIVATE ${sdl2_INCLUDE_DIRS})
+if(STEADYLIGHT_WINDOW)
+  # It is loaded by the window's own process.
+  layer_needs(present HEADERS sdl2>=2.26)
+else()
+  leave_out(present window/ window/absent.cpp)
+endif()

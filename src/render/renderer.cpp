@@ -64,7 +64,7 @@ struct Renderer::State {
 Result<Renderer> Renderer::create(const RendererSettings& settings) {
   auto state = std::make_unique<State>(settings);
   if (settings.kind == RendererKind::Gles) {
-    auto gpu = Gpu::open(settings.gpu);
+    auto gpu = open_gpu(settings.gpu);
     if (!gpu) return fail("cannot draw with OpenGL ES: {}", gpu.error().message);
     state->gpu = std::move(*gpu);
   } else if (settings.kind == RendererKind::Auto &&
@@ -73,7 +73,7 @@ Result<Renderer> Renderer::create(const RendererSettings& settings) {
     GpuSettings gpu = settings.gpu;
     gpu.accepts_software = settings.auto_accepts_software;
     state->starting = std::async(std::launch::async,
-                                 [&started = state->started, gpu] { started = Gpu::open(gpu); });
+                                 [&started = state->started, gpu] { started = open_gpu(gpu); });
   }
   return Renderer(std::move(state));
 }

@@ -1,2 +1,1 @@
-find_package(simdjson REQUIRED)
-target_link_libraries(steadylight_scene PRIVATE simdjson::simdjson)
+layer_needs(scene SHARED simdjson>=3.0)

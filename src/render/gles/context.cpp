@@ -13,6 +13,7 @@
 
 #include "base/matching_paths.h"
 #include "render/gles/gl.h"
+#include "render/gles/gpu.h"
 
 namespace steadylight::render {
 

@@ -20,9 +20,6 @@ struct DmaBufPlane {
   int offset = 0;
 };
 
-/// The first DRM render node, or nothing if the machine has no GPU.
-std::string find_render_node();
-
 /// An OpenGL ES 3 context with no window. It is current on one thread at a time.
 class Context {
  public:

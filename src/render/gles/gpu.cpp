@@ -4,8 +4,11 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <cstdlib>
+#include <map>
+#include <optional>
+#include <vector>
 
+#include "render/gles/gles_painter.h"
 #include "render/pixel_rects.h"
 
 namespace steadylight::render {
@@ -14,11 +17,6 @@ namespace {
 /// More buffers than a swap chain has. Past it, the old ones are gone.
 constexpr std::size_t kMaxImportedTargets = 8;
 constexpr std::size_t kReadBackRects = 16;
-
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
 
 Result<Context> context_for(const GpuSettings& settings) {
   if (settings.in_current_context) return Context::borrow_current();
@@ -30,23 +28,47 @@ Result<Context> context_for(const GpuSettings& settings) {
   return Context::open("");
 }
 
-}  // namespace
+/// A context with its programs, and the ways from it to a buffer.
+///
+/// It draws straight into a dma-buf that the driver can import. For any other buffer, it draws into
+/// one of its own and copies out what the buffer lacks.
+class GlesGpu final : public Gpu {
+ public:
+  static Result<std::unique_ptr<Gpu>> open(const GpuSettings& settings);
+  GlesGpu(Context context, const GpuSettings& settings);
+  ~GlesGpu() override;
 
-GpuSettings GpuSettings::from_environment() {
-  GpuSettings settings{.device = variable("STEADYLIGHT_GPU")};
-  for (const auto& [name, below] :
-       {std::pair{"HOME", "/.cache"}, {"XDG_CACHE_HOME", ""}, {"CACHE_DIRECTORY", ""}}) {
-    if (const std::string folder = variable(name); !folder.empty())
-      settings.cache_folder = folder + below + "/steadylight";
-  }
-  return settings;
-}
+  Result<Painter*> begin() override;
+  Result<OwnedFd> draw(StagedList& list, const PixelView& pixels, int fd, int age) override;
+  Result<> draw(StagedList& list, const Framebuffer& target) override;
+  void forget_targets() override;
 
-Result<std::unique_ptr<Gpu>> Gpu::open(const GpuSettings& settings) {
+  const std::string& description() const override { return context_.description(); }
+  const GpuCounts& counts() const override { return counts_; }
+
+ private:
+  Result<> warm_up();
+  const Texture* imported(const PixelView& pixels, int fd);
+  void read_back(const displaylist::Damage& cells, const PixelView& pixels);
+
+  Context context_;
+  bool imports_;
+  GpuCounts counts_;
+  Programs programs_;
+  GlesPainter painter_;
+  /// By inode. Null for a buffer that cannot be imported.
+  std::map<ino_t, std::unique_ptr<Texture>> targets_;
+  /// While it exists, it holds the last frame.
+  std::optional<Texture> draw_buffer_;
+  std::vector<PixelRect> rects_;
+  std::vector<std::uint32_t> wide_pixels_;
+};
+
+Result<std::unique_ptr<Gpu>> GlesGpu::open(const GpuSettings& settings) {
   SL_TRY_ASSIGN(Context context, context_for(settings));
   if (context.is_software() && !settings.accepts_software)
     return fail("{} is a software driver", context.description());
-  auto gpu = std::make_unique<Gpu>(std::move(context), settings);
+  auto gpu = std::make_unique<GlesGpu>(std::move(context), settings);
   SL_TRY(gpu->programs_.load(gpu->context_, settings.cache_folder, gpu->counts_));
   if (settings.warms_up) SL_TRY(gpu->warm_up());
   gpu->context_.release();
@@ -54,18 +76,18 @@ Result<std::unique_ptr<Gpu>> Gpu::open(const GpuSettings& settings) {
 }
 
 // A software driver can map buffers only through a card's own node, which is never the default.
-Gpu::Gpu(Context context, const GpuSettings& settings)
+GlesGpu::GlesGpu(Context context, const GpuSettings& settings)
     : context_(std::move(context)),
       imports_(!context_.is_software() || !settings.device.empty()),
       painter_(context_, programs_, !context_.is_software() || settings.frames_are_on_device,
                counts_) {}
 
-Gpu::~Gpu() {
+GlesGpu::~GlesGpu() {
   // A lost context has freed its objects already.
   std::ignore = context_.make_current();
 }
 
-Result<> Gpu::warm_up() {
+Result<> GlesGpu::warm_up() {
   using namespace displaylist;
   WorkerPool pool(1);
   StagedList list(pool, {});
@@ -82,13 +104,13 @@ Result<> Gpu::warm_up() {
   return {};
 }
 
-Result<Painter*> Gpu::begin() {
+Result<Painter*> GlesGpu::begin() {
   SL_TRY(context_.make_current());
   painter_.begin_frame();
   return &painter_;
 }
 
-Result<OwnedFd> Gpu::draw(StagedList& list, const PixelView& pixels, int fd, int age) {
+Result<OwnedFd> GlesGpu::draw(StagedList& list, const PixelView& pixels, int fd, int age) {
   list.prepare(painter_);
   SL_TRY(painter_.status());
   if (const Texture* target = imported(pixels, fd)) {
@@ -110,20 +132,20 @@ Result<OwnedFd> Gpu::draw(StagedList& list, const PixelView& pixels, int fd, int
   return OwnedFd();
 }
 
-Result<> Gpu::draw(StagedList& list, const Framebuffer& target) {
+Result<> GlesGpu::draw(StagedList& list, const Framebuffer& target) {
   draw_buffer_.reset();
   painter_.draw(list.next_frame(painter_, target.age),
                 {target.name, list.bounds(), target.bottom_up});
   return painter_.status();
 }
 
-void Gpu::forget_targets() {
+void GlesGpu::forget_targets() {
   targets_.clear();
   draw_buffer_.reset();
 }
 
 /// Blending needs all 8 bits of a channel, so Rgb565 always goes through the draw buffer.
-const Texture* Gpu::imported(const PixelView& pixels, int fd) {
+const Texture* GlesGpu::imported(const PixelView& pixels, int fd) {
   struct stat file{};
   if (!imports_ || fd < 0 || pixels.layout != PixelLayout::Argb8888 || fstat(fd, &file) != 0)
     return nullptr;
@@ -141,7 +163,7 @@ const Texture* Gpu::imported(const PixelView& pixels, int fd) {
   return (targets_[file.st_ino] = std::move(texture)).get();
 }
 
-void Gpu::read_back(const displaylist::Damage& cells, const PixelView& pixels) {
+void GlesGpu::read_back(const displaylist::Damage& cells, const PixelView& pixels) {
   gl().glBindFramebuffer(GL_FRAMEBUFFER, draw_buffer_->framebuffer());
   const bool narrows = pixels.layout == PixelLayout::Rgb565;
   gl().glPixelStorei(GL_PACK_ROW_LENGTH, narrows ? 0 : pixels.stride / kFourBytes.bytes);
@@ -160,6 +182,12 @@ void Gpu::read_back(const displaylist::Damage& cells, const PixelView& pixels) {
       std::transform(from, from + width, to, rgb565_of);
     }
   }
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Gpu>> open_gpu(const GpuSettings& settings) {
+  return GlesGpu::open(settings);
 }
 
 }  // namespace steadylight::render

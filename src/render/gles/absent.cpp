@@ -1,0 +1,13 @@
+#include "render/gles/gpu.h"
+
+namespace steadylight::render {
+
+Result<std::unique_ptr<Gpu>> open_gpu(const GpuSettings&) {
+  return fail("this steadylight was built without it (STEADYLIGHT_GLES=OFF); use --renderer cpu");
+}
+
+std::string find_render_node() {
+  return {};
+}
+
+}  // namespace steadylight::render
