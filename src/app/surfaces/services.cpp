@@ -31,7 +31,7 @@ void remove_socket_folder(const OwnedFd& folder, const std::string& path) {
 
 /// A folder has a socket only once it is locked, so none that is just being made is taken.
 void remove_folders_of_killed_apps(const std::string& stem) {
-  for (const std::string& socket : matching_paths(stem + ".??????/*")) {
+  for (const std::string& socket : matching_paths(stem + ".*/*")) {
     const std::string path = socket.substr(0, socket.rfind('/'));
     if (const OwnedFd folder = lock_socket_folder(path)) remove_socket_folder(folder, path);
   }
