@@ -18,10 +18,18 @@ Result<Telltale> Telltale::compile(const TelltaleRule& rule, const BulbCheck& ch
   if (!rule.blink_when.empty()) {
     SL_TRY_ASSIGN(lamp.blinking_, condition(rule.blink_when));
   }
-  if (!rule.bulb_check.value_or(rule.kind == TelltaleKind::Warning)) return lamp;
-  lamp.check_length_ = check.length;
-  if (!check.ignition.empty()) {
-    SL_TRY_ASSIGN(lamp.ignition_, condition(check.ignition));
+  if (rule.bulb_check.value_or(rule.kind == TelltaleKind::Warning)) {
+    lamp.check_length_ = check.length;
+    if (!check.ignition.empty()) {
+      SL_TRY_ASSIGN(lamp.ignition_, condition(check.ignition));
+    }
+  }
+  std::size_t cells = 0;
+  for (const auto* part : {&lamp.lit_, &lamp.blinking_, &lamp.ignition_}) {
+    if (*part) cells += (*part)->state.cells.size();
+  }
+  if (const std::size_t most = TelltaleMemory().cells.size(); cells > most) {
+    return fail("a telltale can have at most {} of hysteresis, delay, latch and blink", most);
   }
   return lamp;
 }
@@ -34,6 +42,25 @@ std::vector<signals::SignalId> Telltale::inputs() const {
     ids.insert(ids.end(), read.begin(), read.end());
   }
   return ids;
+}
+
+TelltaleMemory Telltale::memory() const {
+  TelltaleMemory memory{.check_end = check_end_, .ignition_on = ignition_on_};
+  auto next = memory.cells.begin();
+  for (const auto* condition : {&lit_, &blinking_, &ignition_}) {
+    if (*condition) next = std::ranges::copy((*condition)->state.cells, next).out;
+  }
+  return memory;
+}
+
+void Telltale::recall(const TelltaleMemory& memory) {
+  check_end_ = memory.check_end;
+  ignition_on_ = memory.ignition_on;
+  auto next = memory.cells.begin();
+  for (auto* condition : {&lit_, &blinking_, &ignition_}) {
+    if (!*condition) continue;
+    for (auto& cell : (*condition)->state.cells) cell = *next++;
+  }
 }
 
 void Telltale::follow_ignition(const signals::Value& ignition, Instant now) {

@@ -22,6 +22,8 @@ struct TelltaleRule {
   std::string blink_when;
   /// Whether the bulb check lights it. By default it lights the warnings.
   std::optional<bool> bulb_check;
+  /// Whether the telltale monitor compares it with the pixels on display.
+  bool monitor = true;
 };
 
 struct BulbCheck {

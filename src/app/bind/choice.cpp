@@ -9,10 +9,7 @@
 namespace steadylight::app {
 namespace {
 
-bool same_letters(std::string_view a, std::string_view b) {
-  return std::ranges::equal(
-      a, b, [](char x, char y) { return std::tolower(x & 0xff) == std::tolower(y & 0xff); });
-}
+using guard::same_letters;
 
 /// Reads "3", "true", "1..6", "..0" and "100..".
 std::optional<std::array<double, 2>> parse_range(std::string_view key) {
@@ -34,19 +31,19 @@ Choice::Choice(const ChoiceSpec& spec, const ChoiceContext& context,
                std::span<const std::string> allowed) {
   const auto& by = spec.by ? spec.by : context.signal;
   if (spec.constant) {
-    no_data_ = add_outcome(*spec.constant);
+    table_.no_data = add_outcome(*spec.constant);
   } else if (!by) {
     context.problems.add(spec.origin, "say what picks the value, with 'by' or 'signal'");
   } else {
     by_ = &context.watchers.read(&context.reader, *by, {.unit = spec.by ? "" : context.unit});
     for (const auto& [key, outcome] : spec.map) {
-      rows_.push_back({key, parse_range(key), add_outcome(outcome)});
+      table_.rows.push_back({key, parse_range(key), add_outcome(outcome)});
     }
     for (const std::string& name : spec.map.empty() ? allowed : std::span<const std::string>()) {
-      rows_.push_back({name, parse_range(name), add_outcome(name)});
+      table_.rows.push_back({name, parse_range(name), add_outcome(name)});
     }
-    if (spec.otherwise) otherwise_ = add_outcome(*spec.otherwise);
-    if (spec.no_data) no_data_ = add_outcome(*spec.no_data);
+    if (spec.otherwise) table_.otherwise = add_outcome(*spec.otherwise);
+    if (spec.no_data) table_.no_data = add_outcome(*spec.no_data);
     check_keys(spec, context.problems);
   }
   for (const std::string& outcome : outcomes_) {
@@ -63,22 +60,23 @@ std::size_t Choice::add_outcome(const std::string& outcome) {
 }
 
 void Choice::check_keys(const ChoiceSpec& spec, Problems& problems) const {
-  if (rows_.empty() && !otherwise_) return problems.add(spec.origin, "this choice needs a 'map'");
+  if (table_.rows.empty() && !table_.otherwise)
+    return problems.add(spec.origin, "this choice needs a 'map'");
   if (!by_->expression || by_->expression->type() == signals::ValueType::Text) return;
   std::vector<std::string> labels;
   for (const signals::Label& label : by_->expression->labels()) labels.push_back(label.text);
-  const auto can_match = [&](const Row& row) {
+  const auto can_match = [&](const auto& row) {
     return row.range || std::ranges::any_of(labels, [&](const std::string& label) {
              return same_letters(label, row.text);
            });
   };
-  if (spec.map.empty() && !rows_.empty() && std::ranges::none_of(rows_, can_match)) {
+  if (spec.map.empty() && !table_.rows.empty() && std::ranges::none_of(table_.rows, can_match)) {
     problems.add(spec.origin,
                  "no value or label of the signal spells an outcome; add a 'map', as "
                  "in map = {{ 0 = {} }}",
-                 toml_string(rows_.front().text));
+                 toml_string(table_.rows.front().text));
   }
-  for (const Row& row : rows_) {
+  for (const auto& row : table_.rows) {
     if (spec.map.empty() || can_match(row)) continue;
     problems.add(spec.origin, "the key '{}' of 'map' is no number, range or label of its signal{}",
                  row.text, nearest_name_hint(row.text, labels));
@@ -86,19 +84,8 @@ void Choice::check_keys(const ChoiceSpec& spec, Problems& problems) const {
 }
 
 std::optional<std::size_t> Choice::pick() const {
-  if (!by_ || !by_->value.has_data) return no_data_;
-  const signals::Value& value = by_->value;
-  for (const Row& row : rows_) {
-    if (!value.text.empty() && same_letters(value.text, row.text)) return row.outcome;
-  }
-  if (by_->expression->type() != signals::ValueType::Text) {
-    for (const Row& row : rows_) {
-      if (row.range && value.number >= (*row.range)[0] && value.number <= (*row.range)[1]) {
-        return row.outcome;
-      }
-    }
-  }
-  return otherwise_ ? otherwise_ : no_data_;
+  if (!by_ || !by_->value.has_data) return table_.no_data;
+  return table_.pick(by_->value, by_->expression->type());
 }
 
 }  // namespace steadylight::app

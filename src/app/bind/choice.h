@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "app/bind/watchers.h"
+#include "guard/choice_table.h"
 
 namespace steadylight::app {
 
@@ -30,23 +31,15 @@ class Choice {
   const std::vector<std::string>& outcomes() const { return outcomes_; }
   /// An index into outcomes(). A value that has no mapping counts as no data.
   std::optional<std::size_t> pick() const;
+  const guard::ChoiceTable& table() const { return table_; }
 
  private:
-  struct Row {
-    std::string text;
-    /// The numbers that it stands for, ends included.
-    std::optional<std::array<double, 2>> range;
-    std::size_t outcome = 0;
-  };
-
   std::size_t add_outcome(const std::string& outcome);
   void check_keys(const ChoiceSpec& spec, Problems& problems) const;
 
   const Reading* by_ = nullptr;
   std::vector<std::string> outcomes_;
-  std::vector<Row> rows_;
-  std::optional<std::size_t> otherwise_;
-  std::optional<std::size_t> no_data_;
+  guard::ChoiceTable table_;
 };
 
 }  // namespace steadylight::app

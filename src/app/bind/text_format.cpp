@@ -91,16 +91,6 @@ class TemplateParser {
   std::vector<TextPiece> pieces_{1};
 };
 
-double rounded(double number, const Rounding& rounding) {
-  if (rounding.step <= 0) return number;
-  // Unit conversions leave errors that must not tip a whole number over to the next step.
-  constexpr double kSlack = 1e-9;
-  const double steps = number / rounding.step;
-  if (rounding.mode == Rounding::Mode::Down) return std::floor(steps + kSlack) * rounding.step;
-  if (rounding.mode == Rounding::Mode::Up) return std::ceil(steps - kSlack) * rounding.step;
-  return std::round(steps) * rounding.step;
-}
-
 }  // namespace
 
 Result<std::vector<TextPiece>> parse_text_template(std::string_view text,
@@ -116,7 +106,7 @@ void append_value(std::string& text, const signals::Value& value, bool is_text,
     text += value.has_data ? value.text : kDashes;
     return;
   }
-  const double number = rounded(value.number, style.rounding);
+  const double number = style.rounding(value.number);
   fmt::memory_buffer digits;
   format_number(digits, format, number);
   const auto counts = [](char digit) { return digit != '0' && std::isxdigit(digit & 0xff); };

@@ -161,6 +161,10 @@ void describe(TomlSection& file, AppSpec& app) {
   read_table(file, "telltales", [&](TomlSection& section) {
     if (section.read("ignition", app.ignition)) app.bulb_check = std::chrono::seconds(3);
     section.read("bulb_check_ms", app.bulb_check);
+    if (section.read("patience_ms", app.patience) &&
+        (app.patience < std::chrono::milliseconds(50) || app.patience > std::chrono::seconds(10))) {
+      section.problems().add(section.origin(), "'patience_ms' must be from 50 to 10000");
+    }
   });
   file.read("on", app.rules);
   file.read("alert", app.alerts);

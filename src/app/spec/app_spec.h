@@ -120,6 +120,8 @@ struct AppSpec {
   StringsSpec strings;
   std::optional<Formula> ignition;
   Duration bulb_check{};
+  /// How long the monitor lets a telltale be wrong. By default it follows the refresh rate.
+  std::optional<Duration> patience;
   std::vector<RuleSpec> rules;
   std::vector<AlertSpec> alerts;
   std::vector<SurfaceSpec> surfaces;

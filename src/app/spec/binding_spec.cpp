@@ -109,6 +109,18 @@ void read_meter_scale(TomlSection& section, MeterSpec& meter) {
   }
 }
 
+void read_rounding(const TomlInput& input, Rounding& target) {
+  if (input.value.kind == Kind::Table) {
+    TomlSection section(input);
+    section.require("step", target.step);
+    target.mode = section.read_word<Rounding::Mode>("mode", {"nearest", "down", "up"})
+                      .value_or(Rounding::Mode::Nearest);
+  } else {
+    read_toml(input, target.step);
+  }
+  if (target.step <= 0) input.problems.add(input.value.origin, "'round' needs a step above 0");
+}
+
 void read_telltale(TomlSection& section, BindingSpec& binding) {
   using guard::TelltaleKind;
   auto kind = section.read_word<TelltaleKind>("telltale", {"warning", "indicator"});
@@ -119,6 +131,7 @@ void read_telltale(TomlSection& section, BindingSpec& binding) {
     needs_kind = true;
   }
   needs_kind |= section.read("bulb_check", rule.bulb_check);
+  needs_kind |= section.read("monitor", rule.monitor);
   const bool named_so = !binding.node.path.empty() && is_telltale_name(binding.node.path.back());
   if (!kind && (needs_kind || (named_so && binding.visible))) kind = TelltaleKind::Indicator;
   if (!kind) return;
@@ -187,18 +200,6 @@ void read_toml(const TomlInput& input, VariantSpec& target) {
   read_choice_keys(section, target.value);
 }
 
-void read_toml(const TomlInput& input, Rounding& target) {
-  if (input.value.kind == Kind::Table) {
-    TomlSection section(input);
-    section.require("step", target.step);
-    target.mode = section.read_word<Rounding::Mode>("mode", {"nearest", "down", "up"})
-                      .value_or(Rounding::Mode::Nearest);
-  } else {
-    read_toml(input, target.step);
-  }
-  if (target.step <= 0) input.problems.add(input.value.origin, "'round' needs a step above 0");
-}
-
 void describe(TomlSection& section, MeterSpec& meter) {
   meter.origin = section.origin();
   read_meter_scale(section, meter);
@@ -235,7 +236,7 @@ void describe(TomlSection& section, BindingSpec& binding) {
   section.read("signal", binding.signal);
   section.read("unit", binding.unit);
   section.read("text", binding.text);
-  section.read("round", binding.rounding);
+  if (const auto found = section.find("round")) read_rounding(*found, binding.rounding);
   section.read("meter", binding.meter);
   section.read("variant", binding.variants);
   section.read("visible", binding.visible);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "app/spec/toml_reader.h"
+#include "guard/rounding.h"
 #include "steadylight/guard/telltale_rule.h"
 #include "steadylight/scene/customizations.h"
 
@@ -39,12 +40,7 @@ struct VariantSpec {
   ChoiceSpec value;
 };
 
-struct Rounding {
-  enum class Mode : std::uint8_t { Nearest, Down, Up };
-
-  double step = 0;
-  Mode mode = Mode::Nearest;
-};
+using guard::Rounding;
 
 struct MeterSpec {
   std::string origin;
