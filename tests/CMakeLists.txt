@@ -1,13 +1,15 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(${PROJECT_SOURCE_DIR}/cmake/vm_tests.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/emulation.cmake)
+command_for(program steadylight)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test_support PUBLIC steadylight_base GTest::gmock GTest::gtest_main rapidcheck)
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
-  "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";PROGRAM=\"${PROJECT_BINARY_DIR}/steadylight\"")
+  "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";PROGRAM=\"${program}\"")
 
 # add_suite(NAME library...) makes the test NAME, and the program NAME_test, from the *.cpp files
 # of the calling folder. Their own code is not optimised, which halves the time to build them.

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -10,7 +11,8 @@
 
 namespace steadylight::cli {
 
-/// An option or a positional argument. Commands are data so that only one file compiles CLI11.
+/// An option or a positional argument. Commands are data, from which the parser, the man page
+/// and the shell's completion are made.
 struct Argument {
   /// "-o,--output" for an option, "DESIGN" for a positional argument.
   std::string names;
@@ -23,6 +25,11 @@ struct Argument {
   std::vector<std::string> choices;
   /// Says what is wrong with a value, or returns "". Such a value is a wrong call: exit status 2.
   std::function<std::string(const std::string&)> check;
+
+  bool is_option() const { return names.starts_with('-'); }
+  bool takes_value() const { return !std::holds_alternative<bool*>(value); }
+  /// "-o" and "--output".
+  std::vector<std::string> spellings() const;
 };
 
 struct Command {
@@ -32,12 +39,13 @@ struct Command {
   /// Owns what the arguments point to. An error is logged, and the exit status is 1.
   std::function<Result<>()> run;
   std::vector<Command> subcommands;
+
+  const Command* find(std::string_view subcommand) const;
+  std::vector<std::string> subcommand_names() const;
+  std::vector<std::string> option_names() const;
 };
 
 /// A check that accepts the numbers from `least` to `most`.
 std::function<std::string(const std::string&)> number_between(double least, double most);
-
-/// Parses the command line, runs the command that it names, and returns the exit status.
-int run_command_line(const Command& program, int argc, const char* const* argv);
 
 }  // namespace steadylight::cli

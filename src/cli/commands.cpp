@@ -19,6 +19,8 @@ Command program() {
               frames_command(),
               buffers_command(),
               camera_command(),
+              manual_command(),
+              complete_command(),
           }};
 }
 

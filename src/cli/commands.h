@@ -8,13 +8,15 @@ namespace steadylight::cli {
 Command program();
 
 Command buffers_command();
+Command camera_command();
 Command can_command();
 Command check_command();
+Command complete_command();
 Command demo_command();
 Command frames_command();
 Command init_command();
-Command camera_command();
 Command inspect_command();
+Command manual_command();
 Command render_command();
 Command run_command();
 Command signal_command();

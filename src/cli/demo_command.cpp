@@ -9,18 +9,18 @@
 namespace steadylight::cli {
 namespace {
 
-/// Looks above the program, so that a checkout can move, and then where it was built from.
+/// Looks above the program, so that an installation or a checkout can move.
 Result<std::string> find_example() {
-  std::error_code ignored;
-  std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe", ignored);
-  while (folder.has_relative_path()) {
+  constexpr std::string_view kExample = "share/steadylight/examples/cluster/app.toml";
+  std::error_code error;
+  const std::filesystem::path self = std::filesystem::read_symlink("/proc/self/exe", error);
+  if (error) return fail("cannot find the example, since /proc/self/exe: {}", error.message());
+  for (std::filesystem::path folder = self; folder.has_relative_path();) {
     folder = folder.parent_path();
-    const auto path = folder / "examples/cluster/app.toml";
-    if (std::filesystem::exists(path, ignored)) return path.string();
+    const auto path = std::filesystem::canonical(folder / kExample, error);
+    if (!error) return path.string();
   }
-  std::string built_from = STEADYLIGHT_SOURCE_DIR "/examples/cluster/app.toml";
-  if (std::filesystem::exists(built_from, ignored)) return built_from;
-  return fail("the example is not at {}, nor in a folder above the program", built_from);
+  return fail("no folder above {} holds {}", self.string(), kExample);
 }
 
 Result<> run_demo_without_display(const app::Definition& demo, app::RunOptions options) {

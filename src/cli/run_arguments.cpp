@@ -68,4 +68,9 @@ Result<app::RunOptions> RunArguments::options() const {
   return options;
 }
 
+Result<> RunArguments::run(const app::Definition& app) const {
+  SL_TRY_ASSIGN(const auto checked, options());
+  return app::run(app, checked);
+}
+
 }  // namespace steadylight::cli

@@ -8,12 +8,13 @@
 
 namespace steadylight::cli {
 
-/// The options that `run` and `demo` share.
+/// The options that `run`, `demo` and C++ apps share.
 class RunArguments {
  public:
   /// They point into this object.
   std::vector<Argument> arguments();
   Result<app::RunOptions> options() const;
+  Result<> run(const app::Definition& app) const;
 
  private:
   app::RunOptions options_;

@@ -13,10 +13,7 @@ Command run_command() {
   const auto call = std::make_shared<Call>();
   std::vector<Argument> arguments = call->run.arguments();
   arguments.push_back({"APP", &call->app.toml_path, "The app's TOML file", true});
-  return {"run", "Runs an app", arguments, [call]() -> Result<> {
-            SL_TRY_ASSIGN(const auto options, call->run.options());
-            return app::run(call->app, options);
-          }};
+  return {"run", "Runs an app", arguments, [call] { return call->run.run(call->app); }};
 }
 
 }  // namespace steadylight::cli

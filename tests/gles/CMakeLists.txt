@@ -5,5 +5,5 @@ target_include_directories(gles_test PRIVATE ${PROJECT_SOURCE_DIR}/bench)
 target_compile_definitions(gles_test PRIVATE SCENE_DIR="${PROJECT_SOURCE_DIR}/bench/scene")
 
 add_test(NAME fidelity_gles COMMAND ${PROJECT_SOURCE_DIR}/tests/scene/fidelity.sh
-         $<TARGET_FILE:steadylight> -- --renderer gles)
+         ${program} -- --renderer gles)
 set_tests_properties(fidelity_gles PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
