@@ -18,6 +18,7 @@ find_package(nlohmann_json REQUIRED)
 pkg_check_modules(baseline REQUIRED IMPORTED_TARGET cairo freetype2)
 add_executable(cairo_baseline cairo_baseline.cpp)
 target_link_libraries(cairo_baseline PRIVATE nlohmann_json::nlohmann_json PkgConfig::baseline)
+add_subdirectory(wide)
 
 if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME bench_pictures COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/compare.py

@@ -1,6 +1,7 @@
 // The Cairo yardstick for scene/scene.json. scene/README.md gives the format and the modes.
 #include <cairo-ft.h>
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <cstdio>
 #include <ctime>
@@ -8,11 +9,13 @@
 #include <map>
 #include <nlohmann/json.hpp>
 #include <sstream>
+#include <thread>
 using nlohmann::json;
 using std::string;
 using std::vector;
 using Nums = vector<double>;
 constexpr double kRad = M_PI / 180;
+constexpr std::chrono::nanoseconds kRefresh(1'000'000'000 / 60);
 
 struct Box {
   double x0 = 1e9, y0 = 1e9, x1 = -1e9, y1 = -1e9;
@@ -197,9 +200,9 @@ static void draw(cairo_t* cr, const Item& it, cairo_pattern_t* paint, cairo_font
 
 int main(int argc, char** argv) try {
   const string mode = argc > 2 ? argv[2] : "";
-  if (mode != "drive" && mode != "drive-cached" && mode != "full")
+  if (mode != "drive" && mode != "drive-cached" && mode != "drive-paced" && mode != "full")
     throw std::runtime_error(
-        "usage: cairo_baseline scene.json drive|drive-cached|full [frames] [out.png]");
+        "usage: cairo_baseline scene.json drive|drive-cached|drive-paced|full [frames] [out.png]");
   std::ifstream input(argv[1]);
   if (!input) throw std::runtime_error(string("cannot read ") + argv[1]);
   const json scene = json::parse(input);
@@ -233,7 +236,9 @@ int main(int argc, char** argv) try {
 
   Nums us;
   vector<Box> dirty;
+  const auto start = std::chrono::steady_clock::now();
   for (int f = 0; f < frames; f++) {
+    if (mode == "drive-paced") std::this_thread::sleep_until(start + f * kRefresh);
     const double t0 = cpu_micros(), s = 1 + zoom * (f + 1);
     dirty.clear();
     for (size_t i = live; i < items.size(); i++) items[i].advance(f, layer ? &dirty : nullptr);
@@ -241,7 +246,7 @@ int main(int argc, char** argv) try {
       const cairo_matrix_t m{s, 0, 0, s, w * (1 - s) / 2, h * (1 - s) / 2};
       cairo_set_matrix(cr, &m);
       for (size_t i = 0; i < live; i++) draw_item(i);
-      if (mode == "drive-cached") {
+      if (mode == "drive-cached" || mode == "drive-paced") {
         cairo_t* copy = cairo_create(layer = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, w, h));
         cairo_set_source_surface(copy, screen, 0, 0), cairo_paint(copy), cairo_destroy(copy);
       }
