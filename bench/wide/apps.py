@@ -37,7 +37,7 @@ def changes(bench: Bench) -> None:
 
 
 def displays(bench: Bench) -> None:
-    bench.table("displays", "µs for a frame of the benchmark scene, by the command", "drive", "full")
+    bench.table("displays", "µs for a frame of bench/scene, by the command", "drive", "full")
     for name, options in (("upright", "--mode 1920x720@60"),
                           ("rotated-90", "--mode 720x1920@60 --rotate 90"),
                           ("rotated-180", "--mode 1920x720@60 --rotate 180"),

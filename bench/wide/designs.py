@@ -41,7 +41,8 @@ def grid(count: int, make: Callable[[int, Box], Json]) -> list[Json]:
 
 def card(seed: int, box: Box, **members: Any) -> Json:
     _, _, width, height = box
-    disc = layer("ELLIPSE", (width * 0.1, height * 0.2, height * 0.6, height * 0.6), solid(seed + 9))
+    side = height * 0.6
+    disc = layer("ELLIPSE", (width * 0.1, height * 0.2, side, side), solid(seed + 9))
     return frame(box, [disc], solid(seed + 5), cornerRadius=height / 8, **members)
 
 

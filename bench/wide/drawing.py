@@ -61,7 +61,8 @@ def features() -> dict[str, Feature]:
         found |= {f"opacity-{count}": Feature(partial(designs.faded, count)),
                   f"clip-{count}": Feature(partial(designs.clipped, count)),
                   f"mask-{count}": Feature(partial(designs.masked, count)),
-                  f"blend-multiply-{count}": Feature(partial(designs.blend, "MULTIPLY", count), slide)}
+                  f"blend-multiply-{count}": Feature(
+                      partial(designs.blend, "MULTIPLY", count), slide)}
     for mode in ("screen", "darken", "overlay", "difference", "color_dodge", "soft_light", "hue"):
         found[f"blend-{mode}"] = Feature(partial(designs.blend, mode.upper(), 6), slide)
     for name, kind in (("blur", "LAYER_BLUR"), ("blur-backdrop", "BACKGROUND_BLUR"),
@@ -101,7 +102,8 @@ def drawing(bench: Bench) -> None:
             continue
         app = moving(feature.make(), "slide" in feature.options).write(bench.folder / name, FRAMES)
         mode = ["--mode", "3840x1440@60"] if "scale" in feature.options else []
-        command = "-" if "video" in feature.options else bench.command_frame(app, 40, *mode)
+        command: float | str = ("-" if "video" in feature.options else
+                                bench.command_frame(app, 40, *mode))
         options = {"root": "root", "images": bench.folder / "images", "frames": FRAMES}
         redraw_row(bench, name, app.with_suffix(".json"), options | feature.options, command,
                    feature.error_limit)

@@ -25,7 +25,8 @@ def solid(seed: int, alpha: float = 1) -> Json:
 
 
 def gradient(kind: str, seed: int, end_alpha: float = 1) -> Json:
-    handles = [(0, 0), (1, 1), (-1, 1)] if kind == "LINEAR" else [(0.5, 0.5), (1, 0.5), (0.5, 1)]
+    handles = ([(0.0, 0.0), (1, 1), (-1, 1)] if kind == "LINEAR" else
+               [(0.5, 0.5), (1, 0.5), (0.5, 1)])
     return {"type": f"GRADIENT_{kind}",
             "gradientHandlePositions": [{"x": x, "y": y} for x, y in handles],
             "gradientStops": [{"position": 0, "color": color(seed)},

@@ -23,7 +23,7 @@ def cpu_time(*command: object) -> float:
         _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         sys.exit(f"failed: {' '.join(words)}\n{errors}")
-    return (usage.ru_utime + usage.ru_stime) * 1e6
+    return float(usage.ru_utime + usage.ru_stime) * 1e6
 
 
 def least_cpu_time(*command: object) -> float:
