@@ -1,6 +1,7 @@
 add_suite(present steadylight_present steadylight_assets)
 pkg_check_modules(libdrm REQUIRED IMPORTED_TARGET libdrm)
 target_link_libraries(present_test PRIVATE PkgConfig::libdrm)
+target_link_options(present_test PRIVATE LINKER:--wrap=mmap)
 add_dependencies(present_test steadylight pacing)
 command_for(example pacing)
 target_compile_definitions(present_test PRIVATE PACING_EXAMPLE="${example}")

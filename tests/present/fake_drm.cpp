@@ -26,9 +26,18 @@ constexpr std::uint32_t kCursor = 42;
 constexpr std::uint32_t kFirstProperty = 1000;
 constexpr std::uint64_t kFirstSequence = 0xfffffffd;
 constexpr std::uint64_t kNoFence = UINT64_MAX;
-constexpr std::array<std::string_view, 11> kProperties = {
-    "CRTC_ID", "MODE_ID", "ACTIVE", "OUT_FENCE_PTR",   "type",       "FB_ID",
-    "SRC_W",   "CRTC_W",  "CRTC_H", "FB_DAMAGE_CLIPS", "IN_FENCE_FD"};
+constexpr std::array<std::string_view, 12> kProperties = {
+    "CRTC_ID", "MODE_ID", "ACTIVE", "OUT_FENCE_PTR",   "type",        "FB_ID",
+    "SRC_W",   "CRTC_W",  "CRTC_H", "FB_DAMAGE_CLIPS", "IN_FENCE_FD", "IN_FORMATS"};
+constexpr std::uint32_t kFormatsBlob = 50;
+constexpr int kPageBits = 12;
+
+struct FormatsBlob {
+  drm_format_modifier_blob header{1, 0, 2, sizeof header, 2, sizeof header + 8};
+  std::array<std::uint32_t, 2> formats{DRM_FORMAT_RGB565, DRM_FORMAT_XRGB8888};
+  std::array<drm_format_modifier, 2> modifiers{{{.formats = 3, .modifier = DRM_FORMAT_MOD_LINEAR},
+                                                {.formats = 2, .modifier = FakeDrm::kTiled}}};
+};
 
 FakeDrm* the_fake = nullptr;
 
@@ -72,6 +81,7 @@ FakeDrm::FakeDrm() {
                           {"CRTC_W", 0},
                           {"CRTC_H", 0},
                           {"FB_DAMAGE_CLIPS", 0},
+                          {"IN_FORMATS", kFormatsBlob},
                           {"IN_FENCE_FD", kNoFence}};
   }
   state_[kCursor] = {{"type", DRM_PLANE_TYPE_CURSOR}, {"FB_ID", 0}, {"CRTC_ID", 0}};
@@ -113,8 +123,9 @@ void FakeDrm::plug(int connector, std::vector<drmModeModeInfo> modes) {
   modes_[connector] = std::move(modes);
 }
 
-void FakeDrm::show_splash(const drmModeModeInfo& mode) {
+void FakeDrm::show_splash(const drmModeModeInfo& mode, bool on_both_connectors) {
   const std::lock_guard lock(mutex_);
+  if (on_both_connectors) state_[kConnector + 1]["CRTC_ID"] = kCrtc + 1;
   state_[kConnector]["CRTC_ID"] = state_[kPlane + 1]["CRTC_ID"] = kCrtc + 1;
   state_[kCursor]["CRTC_ID"] = kCrtc + 1;
   state_[kCursor]["FB_ID"] = state_[kPlane + 1]["FB_ID"] = kSplashFramebuffer;
@@ -134,20 +145,31 @@ FakeDrm::Counts FakeDrm::counts() {
   return counts_;
 }
 
-std::optional<std::uint32_t> FakeDrm::color(int connector) {
+std::optional<std::uint32_t> FakeDrm::color(int connector, int x) {
   const std::lock_guard lock(mutex_);
   const std::uint64_t crtc = state_[kConnector + connector]["CRTC_ID"];
   if (crtc == 0 || !framebuffers_.contains(crtcs_[crtc - kCrtc].shown)) return {};
   const auto& [layout, memory] = framebuffers_[crtcs_[crtc - kCrtc].shown];
   std::uint32_t pixel = 0;
-  if (pread(memory.get(), &pixel, layout.pixel_format == DRM_FORMAT_RGB565 ? 2 : 4, 0) < 0)
-    return {};
+  const int bytes = layout.pixel_format == DRM_FORMAT_RGB565 ? 2 : 4;
+  if (pread(memory.get(), &pixel, bytes, x * bytes) < 0) return {};
   return pixel;
 }
 
 bool FakeDrm::cursor_shows() {
   const std::lock_guard lock(mutex_);
   return state_[kCursor]["FB_ID"] != 0;
+}
+
+bool FakeDrm::is_attached(int connector) {
+  const std::lock_guard lock(mutex_);
+  return state_[kConnector + connector]["CRTC_ID"] != 0;
+}
+
+int FakeDrm::file_to_map(int fd, off_t offset) {
+  if (inode_of(fd) != inode_of(device_.get())) return -1;
+  const std::lock_guard lock(mutex_);
+  return handles_.at(offset >> kPageBits).get();
 }
 
 std::optional<int> FakeDrm::handle(int fd, unsigned long request, void* argument) {
@@ -203,6 +225,15 @@ int FakeDrm::describe(unsigned long request, void* argument) {
   } else if (request == DRM_IOCTL_MODE_GETPROPERTY) {
     auto& property = as<drm_mode_get_property>(argument);
     kProperties.at(property.prop_id - kFirstProperty).copy(property.name, sizeof(property.name));
+  } else if (request == DRM_IOCTL_MODE_GETPROPBLOB) {
+    auto& blob = as<drm_mode_get_blob>(argument);
+    if (blob.blob_id != kFormatsBlob) return ENOENT;
+    if (std::exchange(blob.length, sizeof(FormatsBlob)) == sizeof(FormatsBlob))
+      *at<FormatsBlob>(blob.data) = {};
+  } else if (request == DRM_IOCTL_GET_CAP) {
+    auto& cap = as<drm_get_cap>(argument);
+    if (cap.capability != DRM_CAP_PRIME) return EINVAL;
+    cap.value = faults_.no_export ? 0 : DRM_PRIME_CAP_IMPORT | DRM_PRIME_CAP_EXPORT;
   } else if (request == DRM_IOCTL_CRTC_GET_SEQUENCE) {
     auto& answer = as<drm_crtc_get_sequence>(argument);
     const Crtc& crtc = crtcs_[answer.crtc_id - kCrtc];
@@ -233,12 +264,19 @@ int FakeDrm::manage(unsigned long request, void* argument) {
       handles_[dumb.handle].reset(memfd_create("dumb", MFD_CLOEXEC));
       return ftruncate(handles_[dumb.handle].get(), static_cast<off_t>(dumb.size));
     }
+    case DRM_IOCTL_MODE_MAP_DUMB: {
+      auto& place = as<drm_mode_map_dumb>(argument);
+      place.offset = place.handle << kPageBits;
+      return 0;
+    }
     case DRM_IOCTL_PRIME_HANDLE_TO_FD: {
+      if (faults_.no_export) return ENOSYS;
       auto& prime = as<drm_prime_handle>(argument);
       prime.fd = dup(handles_.at(prime.handle).get());
       return 0;
     }
     case DRM_IOCTL_PRIME_FD_TO_HANDLE: {
+      if (faults_.no_export) return ENOSYS;
       auto& prime = as<drm_prime_handle>(argument);
       prime.handle = next_id_++;
       handles_[prime.handle].reset(dup(prime.fd));
@@ -249,7 +287,10 @@ int FakeDrm::manage(unsigned long request, void* argument) {
       return handles_.erase(as<std::uint32_t>(argument)) == 1 ? 0 : EINVAL;
     case DRM_IOCTL_MODE_ADDFB2: {
       auto& layout = as<drm_mode_fb_cmd2>(argument);
-      if (layout.pitches[0] % 512 != 0) return EINVAL;
+      const bool tiled = layout.modifier[0] != 0;
+      if (layout.pitches[0] % 512 != 0 || tiled != (layout.flags == DRM_MODE_FB_MODIFIERS) ||
+          tiled != (layout.handles[1] != 0) || layout.modifier[1] != layout.modifier[0])
+        return EINVAL;
       layout.fb_id = next_id_++;
       framebuffers_[layout.fb_id] = {layout, OwnedFd(dup(handles_.at(layout.handles[0]).get()))};
       return 0;
@@ -266,6 +307,7 @@ int FakeDrm::manage(unsigned long request, void* argument) {
       return blobs_.erase(as<std::uint32_t>(argument)) == 1 ? 0 : ENOENT;
     case DRM_IOCTL_MODE_SETCRTC:
       counts_.restored_framebuffer = as<drm_mode_crtc>(argument).fb_id;
+      counts_.restored_connectors = as<drm_mode_crtc>(argument).count_connectors;
       return 0;
     case DRM_IOCTL_MODE_ATOMIC:
       return commit(as<drm_mode_atomic>(argument));
@@ -293,17 +335,18 @@ int FakeDrm::commit(const drm_mode_atomic& request) {
     }
   }
   if (crtc < 0 || (request.flags & DRM_MODE_PAGE_FLIP_ASYNC) != 0) return EINVAL;
+  bool modeset = false;
+  if ((request.flags & DRM_MODE_ATOMIC_TEST_ONLY) != 0)
+    return check(next, crtc, request.flags, modeset);
   if (crtcs_[crtc].pending && (request.flags & DRM_MODE_ATOMIC_NONBLOCK) != 0) return EBUSY;
   if (crtcs_[crtc].pending) complete(crtc);
-  const bool allow_modeset = (request.flags & DRM_MODE_ATOMIC_ALLOW_MODESET) != 0;
-  bool modeset = false;
-  if (const int error = check(next, crtc, allow_modeset, modeset); error != 0) return error;
-  counts_.commits_allowing_modeset += allow_modeset ? 1 : 0;
+  if (const int error = check(next, crtc, request.flags, modeset); error != 0) return error;
+  counts_.commits_allowing_modeset += (request.flags & DRM_MODE_ATOMIC_ALLOW_MODESET) != 0 ? 1 : 0;
   apply(next, crtc, request, modeset);
   return 0;
 }
 
-int FakeDrm::check(State& next, int crtc, bool allow_modeset, bool& modeset) {
+int FakeDrm::check(State& next, int crtc, std::uint32_t flags, bool& modeset) {
   const std::optional<drmModeModeInfo>& before = crtcs_[crtc].mode;
   const bool active = next[kCrtc + crtc]["ACTIVE"] != 0;
   const auto blob = blobs_.find(next[kCrtc + crtc]["MODE_ID"]);
@@ -313,7 +356,10 @@ int FakeDrm::check(State& next, int crtc, bool allow_modeset, bool& modeset) {
   modeset = active != before.has_value() || next[kConnector] != state_[kConnector] ||
             next[kConnector + 1] != state_[kConnector + 1] ||
             (active && std::memcmp(mode, &*before, sizeof(*mode)) != 0);
-  if (modeset && !allow_modeset) return EINVAL;
+  if (modeset && (flags & DRM_MODE_ATOMIC_ALLOW_MODESET) == 0) return EINVAL;
+  const bool drives = next[kConnector]["CRTC_ID"] == kCrtc + crtc ||
+                      next[kConnector + 1]["CRTC_ID"] == kCrtc + crtc;
+  if (drives != active) return EINVAL;
   if (!active) return 0;
   auto& plane = next[kPlane + crtc];
   if (!framebuffers_.contains(plane["FB_ID"])) return ENOENT;
@@ -321,8 +367,8 @@ int FakeDrm::check(State& next, int crtc, bool allow_modeset, bool& modeset) {
   const bool covers = mode != nullptr && plane["CRTC_ID"] == kCrtc + crtc &&
                       plane["CRTC_W"] == mode->hdisplay && plane["CRTC_H"] == mode->vdisplay &&
                       plane["SRC_W"] == plane["CRTC_W"] << 16 && layout.width == mode->hdisplay;
-  if (!covers) return EINVAL;
-  if (modeset) crtcs_[crtc] = {*mode, monotonic_now()};
+  if (!covers || (layout.modifier[0] != 0 && faults_.no_bandwidth)) return EINVAL;
+  if (modeset && (flags & DRM_MODE_ATOMIC_TEST_ONLY) == 0) crtcs_[crtc] = {*mode, monotonic_now()};
   return 0;
 }
 
@@ -375,6 +421,8 @@ void FakeDrm::complete(int index) {
   const Flip flip = std::move(*std::exchange(crtc.pending, std::nullopt));
   crtc.shown = flip.framebuffer;
   ++counts_.flips;
+  if (const auto shown = framebuffers_.find(crtc.shown); shown != framebuffers_.end())
+    counts_.shown_modifier = shown->second.first.modifier[0];
   eventfd_write(flip.out_fence.get(), 1);
   if (faults_.lost_events-- > 0) return;
   const std::int64_t refreshes = crtc.refreshes();
@@ -403,4 +451,12 @@ extern "C" int ioctl(int fd, unsigned long request, ...) noexcept {
   if (!error) return static_cast<int>(syscall(SYS_ioctl, fd, request, argument));
   errno = *error;
   return *error == 0 ? 0 : -1;
+}
+
+/// The linker sends our own calls of mmap here.
+extern "C" void* __wrap_mmap(  // NOLINT(readability-identifier-naming)
+    void* address, std::size_t length, int protection, int flags, int fd, off_t offset) noexcept {
+  auto* fake = steadylight::present::the_fake;
+  const int file = fake != nullptr && offset != 0 ? fake->file_to_map(fd, offset) : -1;
+  return mmap64(address, length, protection, flags, file < 0 ? fd : file, file < 0 ? offset : 0);
 }

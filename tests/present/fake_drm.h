@@ -34,6 +34,10 @@ class FakeDrm {
     int lost_events = 0;
     /// The counter's time is 0, as a simple driver's is just after an idle spell.
     bool no_counter_time = false;
+    /// Dumb buffers can only be mapped, as on bochs in Linux 6.1.
+    bool no_export = false;
+    /// kTiled is listed, and refused at the commit.
+    bool no_bandwidth = false;
   };
   struct Counts {
     int modesets = 0;
@@ -43,8 +47,12 @@ class FakeDrm {
     int blobs = 0;
     std::vector<PixelRect> last_damage;
     std::uint32_t restored_framebuffer = 0;
+    std::uint32_t restored_connectors = 0;
+    std::uint64_t shown_modifier = 0;
   };
   static constexpr std::uint32_t kSplashFramebuffer = 99;
+  /// The planes list this modifier, which has a second plane of compression data.
+  static constexpr std::uint64_t kTiled = 0x0100000000000004;
 
   /// The first connector has a screen. Its refresh counter wraps within a few frames.
   FakeDrm();
@@ -55,15 +63,18 @@ class FakeDrm {
   /// No modes means no screen.
   void plug(int connector, std::vector<drmModeModeInfo> modes);
   /// Lights the first connector from the second CRTC, with a cursor on it.
-  void show_splash(const drmModeModeInfo& mode);
+  void show_splash(const drmModeModeInfo& mode, bool on_both_connectors = false);
   void set_faults(const Faults& faults);
   Counts counts();
-  /// The first pixel that a connector scans out. Nothing if it is dark.
-  std::optional<std::uint32_t> color(int connector);
+  /// A pixel in the first row that a connector scans out. Nothing if it is dark.
+  std::optional<std::uint32_t> color(int connector, int x = 0);
   bool cursor_shows();
+  bool is_attached(int connector);
 
   /// Nothing if `fd` is not this device. Else 0 or an errno.
   std::optional<int> handle(int fd, unsigned long request, void* argument);
+  /// The file that stands for a mapping of `fd` at `offset`, or -1 if `fd` is not this device.
+  int file_to_map(int fd, off_t offset);
 
  private:
   using State = std::map<std::uint32_t, std::map<std::string, std::uint64_t>>;
@@ -86,7 +97,7 @@ class FakeDrm {
   int describe(unsigned long request, void* argument);
   int manage(unsigned long request, void* argument);
   int commit(const drm_mode_atomic& request);
-  int check(State& next, int crtc, bool allow_modeset, bool& modeset);
+  int check(State& next, int crtc, std::uint32_t flags, bool& modeset);
   void apply(State& next, int crtc, const drm_mode_atomic& request, bool modeset);
   void scan_out();
   void complete(int crtc);

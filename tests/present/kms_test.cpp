@@ -1,4 +1,6 @@
 // What the guest of kms-vm cannot show, on a fake device.
+#include <sys/mman.h>
+
 #include <cmath>
 
 #include "base/file.h"
@@ -189,6 +191,133 @@ TEST(FakeKms, P29_P30_TheOutFenceStandsInForAnEventThatNeverComes) {
   rig.show(2);
   EXPECT_EQ(rig.drain().size(), 2);
   EXPECT_EQ(drm.counts().commits_allowing_modeset, 1);
+}
+
+TEST(FakeKms, AFlipThatTheKernelDroppedIsRepeatedWithNoModeset) {
+  FakeDrm drm;
+  Rig rig(drm.output_settings());
+  rig.show(1);
+  rig.drain();
+  drm.set_faults({.stuck_flips = 1});
+  rig.show(2);
+  EXPECT_FALSE(rig.drain().at(0).dropped);
+  EXPECT_EQ(drm.color(0), 2);
+  EXPECT_EQ(drm.counts().commits_allowing_modeset, 1);
+}
+
+TEST(FakeKms, ASlowFlipIsLeftAlone) {
+  FakeDrm drm;
+  drm.plug(0, {FakeDrm::timings(64, 48, 4)});
+  Rig rig(drm.output_settings());
+  rig.show(1);
+  rig.show(2);
+  for (const PresentReport& report : rig.drain()) EXPECT_FALSE(report.estimated);
+  EXPECT_EQ(drm.counts().flips, 2);
+}
+
+TEST(FakeKms, AScreenThatMirroredTheSplashIsDetachedAndGivenBack) {
+  FakeDrm drm;
+  drm.show_splash(FakeDrm::timings(40, 30, 100), true);
+  {
+    Rig rig(drm.output_settings());
+    rig.show(1);
+    rig.drain();
+    EXPECT_EQ(drm.color(0), 1);
+    EXPECT_FALSE(drm.is_attached(1));
+  }
+  EXPECT_EQ(drm.counts().restored_connectors, 2);
+  drm.show_splash(FakeDrm::timings(40, 30, 100), true);
+  Rig rig(drm.output_settings());
+  rig.display.set_on(false);
+  EXPECT_FALSE(drm.is_attached(0) || drm.is_attached(1));
+}
+
+TEST(FakeKms, AMirroringScreenThatBecameOurSecondDisplayStaysLit) {
+  FakeDrm drm;
+  drm.plug(1, {FakeDrm::timings(40, 30, 100)});
+  drm.show_splash(FakeDrm::timings(40, 30, 100), true);
+  OutputSettings settings = drm.output_settings();
+  settings.displays = {{}, {}};
+  Rig rig(settings);
+  SwapChain other = must(SwapChain::create(rig.output->display(1)));
+  must(other.present({.buffer = must(other.acquire()).index}));
+  must(other.wait_until_waiting(0));
+  rig.show(1);
+  rig.drain();
+  EXPECT_EQ(drm.color(0), 1);
+  EXPECT_EQ(drm.color(1), 0);
+}
+
+TEST(FakeKms, ADriverThatCannotExportGetsCopiesOfWhatChanged) {
+  FakeDrm drm;
+  drm.set_faults({.no_export = true});
+  {
+    Rig rig(drm.output_settings());
+    EXPECT_TRUE(rig.chain.modifiers().empty());
+    for (int frame = 0; frame < 6; ++frame) {
+      const BackBuffer buffer = must(rig.chain.acquire());
+      for (int x = 0; x <= frame; ++x) fill(buffer.pixels, {x, 0, x + 1, 1}, x + 1);
+      const PixelRect added{frame, 0, frame + 1, 1};
+      must(rig.chain.present({.buffer = buffer.index, .damage = {&added, 1}}));
+      rig.drain();
+      for (int x = 0; x <= frame; ++x) EXPECT_EQ(drm.color(0, x), x + 1) << frame;
+    }
+  }
+  EXPECT_EQ(drm.counts().framebuffers, 0);
+}
+
+Result<> substitute_tiled(SwapChain& chain, int index, std::uint64_t modifier = FakeDrm::kTiled) {
+  return chain.substitute(index, OwnedFd(memfd_create("tiled", MFD_CLOEXEC)),
+                          {modifier, 2, {512, 128}, {0, 512 * 64}});
+}
+
+TEST(FakeKms, ShowsAGpusTiledBuffersUntilTheCpuNeedsOne) {
+  FakeDrm drm;
+  Rig rig(drm.output_settings());
+  EXPECT_TRUE(std::ranges::equal(rig.chain.modifiers(), std::array{FakeDrm::kTiled}));
+  for (int frame = 0; frame < 4; ++frame) {
+    const BackBuffer buffer = must(rig.chain.acquire(Layouts::Any));
+    EXPECT_EQ(buffer.tiled, frame >= 2);
+    EXPECT_EQ(buffer.age, frame >= 2 ? 2 : 0);
+    if (!buffer.tiled) must(substitute_tiled(rig.chain, buffer.index));
+    must(rig.chain.present({.buffer = buffer.index}));
+    rig.drain();
+    EXPECT_EQ(drm.counts().shown_modifier, FakeDrm::kTiled);
+  }
+  EXPECT_EQ(rig.display.screenshot().width, 0);
+  rig.show(7);
+  rig.drain();
+  EXPECT_EQ(drm.color(0), 7);
+  EXPECT_EQ(drm.counts().shown_modifier, 0);
+  EXPECT_EQ(drm.counts().framebuffers, 1);
+}
+
+TEST(FakeKms, ARefusedTiledBufferChangesNothing) {
+  FakeDrm drm;
+  Rig rig(drm.output_settings());
+  drm.set_faults({.no_bandwidth = true});
+  const BackBuffer buffer = must(rig.chain.acquire(Layouts::Any));
+  EXPECT_TRUE(fails_with(substitute_tiled(rig.chain, buffer.index, 5), "cannot show"));
+  EXPECT_TRUE(fails_with(substitute_tiled(rig.chain, buffer.index), "refuses the modifier"));
+  fill(buffer.pixels, {0, 0, 1, 1}, 3);
+  must(rig.chain.present({.buffer = buffer.index}));
+  rig.drain();
+  EXPECT_EQ(drm.color(0), 3);
+  EXPECT_EQ(drm.counts().framebuffers, 1);
+}
+
+TEST(FakeKms, ALateWriteToADiscardedBufferIsNeverShown) {
+  FakeDrm drm;
+  Rig rig(drm.output_settings());
+  const BackBuffer lost = must(rig.chain.acquire());
+  const MappedBuffer of_the_gpu = must(MappedBuffer::map(lost.fd, lost.shape));
+  rig.chain.discard(lost.index);
+  for (int frame = 1; frame <= 3; ++frame) {
+    rig.show(frame);
+    rig.drain();
+    fill(of_the_gpu.pixels(), {0, 0, 1, 1}, 99);
+    EXPECT_EQ(drm.color(0), frame);
+  }
 }
 
 TEST(FakeKms, P30_AFlipThatNeverCompletesIsSentOnceMoreAndThenAnError) {

@@ -5,6 +5,8 @@
 #include <optional>
 #include <span>
 
+#include "steadylight/base/owned_fd.h"
+#include "steadylight/base/tiling.h"
 #include "steadylight/present/display.h"
 #include "steadylight/present/mapped_buffer.h"
 #include "steadylight/present/statistics.h"
@@ -48,7 +50,12 @@ struct BackBuffer {
   /// Upright, and follows the display's mode.
   BufferShape shape;
   PixelView pixels;
+  /// It is memory that was given to `substitute`. Then `pixels` has no data.
+  bool tiled = false;
 };
+
+/// Whether the caller can draw into the tiled buffers that it gave the chain.
+enum class Layouts : std::uint8_t { Linear, Any };
 
 inline constexpr int kMaxBuffers = 8;
 /// A present keeps this many damage rectangles apart. More are merged.
@@ -83,11 +90,21 @@ class SwapChain {
 
   /// The free buffer with the newest picture. Never blocks. A buffer is allocated only when none
   /// is free, so a caller with one present in flight uses two. One can always be held.
-  Result<BackBuffer> acquire();
+  Result<BackBuffer> acquire(Layouts layouts = Layouts::Linear);
   /// Gives back a buffer in which nothing was drawn.
   void release(int index);
-  /// Makes every buffer's age 0, as a new renderer needs.
+  /// Gives back a buffer that a failed GPU may still write or hold a fence on. Its memory is never
+  /// used again.
+  void discard(int index);
+  /// Makes every buffer linear and its age 0, as a new renderer needs.
   void forget_contents();
+
+  /// The DRM format modifiers, other than linear, that the display can show. Only a flip chain on
+  /// KMS with XRGB8888 has any.
+  std::span<const std::uint64_t> modifiers() const;
+  /// Puts a GPU's dma-buf of the same size and format in the place of a held buffer. If the display
+  /// refuses it, nothing has changed. While it is on screen, the display has no screenshot.
+  Result<> substitute(int index, OwnedFd dma_buf, const Tiling& tiling);
 
   /// Returns the present's ID, or nothing for "busy": the queue is full and `do_not_wait` is set.
   /// Then, or after a wrong argument, nothing has changed. A frame drawn for an earlier mode is

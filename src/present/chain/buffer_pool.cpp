@@ -25,13 +25,19 @@ Result<> BufferPool::follow_mode() {
                                renderer_ && !copies_ ? &*renderer_ : nullptr};
   SL_TRY_ASSIGN(scan_out_, Allocator::negotiate(screen_.heap(), needs));
   agreed_ = needs;
-  const auto retire = [](Slot& slot) {
-    slot.outdated = true;
-    if (!slot.held) slot = {};
-  };
-  std::for_each(slots_.begin(), slots_.end(), retire);
-  retire(draw_);
+  for (Slot& slot : slots_) slot.retire();
+  draw_.retire();
   return {};
+}
+
+void BufferPool::Slot::retire() {
+  outdated = true;
+  if (!held) *this = {};
+}
+
+void BufferPool::retire_tiled() {
+  for (Slot& slot : slots_)
+    if (slot.framebuffer && slot.framebuffer->tiling) slot.retire();
 }
 
 Result<BufferPool::Slot*> BufferPool::free_slot() {
@@ -65,8 +71,9 @@ Result<BufferPool::Slot*> BufferPool::draw_slot() {
   return &draw_;
 }
 
-Result<BackBuffer> BufferPool::acquire() {
+Result<BackBuffer> BufferPool::acquire(Layouts layouts) {
   SL_TRY(follow_mode());
+  if (layouts == Layouts::Linear) retire_tiled();
   SL_TRY_ASSIGN(Slot* const slot, copies_ ? draw_slot() : free_slot());
   slot->held = true;
   const Framebuffer& framebuffer = *slot->framebuffer;
@@ -75,7 +82,8 @@ Result<BackBuffer> BufferPool::acquire() {
                     .age = slot->frame == 0 || age > INT32_MAX ? 0 : static_cast<int>(age),
                     .fd = framebuffer.fd.get(),
                     .shape = framebuffer.shape,
-                    .pixels = framebuffer.memory.pixels()};
+                    .pixels = framebuffer.memory.pixels(),
+                    .tiled = framebuffer.tiling.has_value()};
 }
 
 bool BufferPool::is_held(int index) const {
@@ -89,7 +97,24 @@ void BufferPool::release(int index) {
   if (slot.outdated) slot = {};
 }
 
+void BufferPool::discard(int index) {
+  back_slot(index).retire();
+  release(index);
+}
+
+Result<> BufferPool::substitute(int index, OwnedFd dma_buf, const Tiling& tiling) {
+  Slot& slot = slots_[index];
+  if (slot.outdated) return {};  // Its frame is dropped in any case.
+  auto framebuffer = std::make_shared<Framebuffer>(
+      Framebuffer{.fd = std::move(dma_buf), .shape = slot.framebuffer->shape, .tiling = tiling});
+  SL_TRY(screen_.adopt(*framebuffer));
+  slot.framebuffer = std::move(framebuffer);
+  slot.frame = 0;
+  return {};
+}
+
 void BufferPool::forget_contents() {
+  retire_tiled();
   for (Slot& slot : slots_) slot.frame = 0;
   draw_.frame = 0;
 }

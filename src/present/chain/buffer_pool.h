@@ -23,9 +23,11 @@ class BufferPool {
 
   /// Agrees on buffers for the screen's mode, if that has changed.
   Result<> follow_mode();
-  Result<BackBuffer> acquire();
+  Result<BackBuffer> acquire(Layouts layouts);
   bool is_held(int index) const;
   void release(int index);
+  void discard(int index);
+  Result<> substitute(int index, OwnedFd dma_buf, const Tiling& tiling);
   void forget_contents();
   /// Takes back a held buffer with a new frame in it. The picture has no framebuffer if the frame
   /// can no longer be shown.
@@ -36,14 +38,17 @@ class BufferPool {
   struct Slot {
     FramebufferRef framebuffer;
     bool held = false;
-    /// It is of an earlier mode, and goes once it is no longer held.
+    /// It is of an earlier mode or renderer, and goes once it is no longer held.
     bool outdated = false;
     /// The number of the frame that it holds, or 0.
     std::int64_t frame = 0;
     /// Copy model: where it differs from the draw buffer.
     Damage behind;
+
+    void retire();
   };
 
+  void retire_tiled();
   Result<Slot*> free_slot();
   Result<Slot*> draw_slot();
   const Slot& back_slot(int index) const { return copies_ ? draw_ : slots_[index]; }

@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <poll.h>
 
+#include <algorithm>
+
 #include "base/unix_socket.h"
 #include "present/chain/present_queue.h"
 
@@ -88,12 +90,27 @@ Result<SwapChain> SwapChain::create(Display& display, const SwapChainSettings& s
   return SwapChain(std::move(core));
 }
 
-Result<BackBuffer> SwapChain::acquire() {
-  return core_->pool.acquire();
+Result<BackBuffer> SwapChain::acquire(Layouts layouts) {
+  return core_->pool.acquire(layouts);
 }
 
 void SwapChain::release(int index) {
   core_->pool.release(index);
+}
+
+void SwapChain::discard(int index) {
+  core_->pool.discard(index);
+}
+
+std::span<const std::uint64_t> SwapChain::modifiers() const {
+  return core_->copies ? std::span<const std::uint64_t>() : core_->screen.modifiers();
+}
+
+Result<> SwapChain::substitute(int index, OwnedFd dma_buf, const Tiling& tiling) {
+  if (!core_->pool.is_held(index)) return fail("buffer {} was not acquired", index);
+  if (std::ranges::count(modifiers(), tiling.modifier) == 0 || tiling.planes > Tiling::kMaxPlanes)
+    return fail("{} cannot show the modifier {:#x}", core_->screen.name(), tiling.modifier);
+  return core_->pool.substitute(index, std::move(dma_buf), tiling);
 }
 
 void SwapChain::forget_contents() {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstring>
 
 #include "base/log.h"
 #include "base/matching_paths.h"
@@ -27,7 +28,10 @@ Result<std::shared_ptr<Card>> take_card(std::string name, OwnedFd fd, bool inher
   auto card = std::make_shared<Card>();
   card->name = std::move(name);
   card->fd = std::move(fd);
-  card->heap = buffers::make_dumb_heap(std::move(for_heap));
+  std::uint64_t sharing = 0;
+  drmGetCap(card->fd.get(), DRM_CAP_PRIME, &sharing);
+  card->heap = (sharing & DRM_PRIME_CAP_EXPORT) != 0 ? buffers::make_dumb_heap(std::move(for_heap))
+                                                     : buffers::make_memfd_heap();
   card->inherited = inherited;
   return card;
 }
@@ -89,6 +93,28 @@ Result<std::shared_ptr<Card>> Card::open(const OutputSettings& settings) {
   }
   return settings.device.empty() ? open_best_card(settings.displays[0])
                                  : open_card_at(settings.device);
+}
+
+Result<> add_framebuffer(const std::shared_ptr<Card>& card, std::uint32_t handle,
+                         const Tiling& tiling, Framebuffer& framebuffer) {
+  const BufferShape& shape = framebuffer.shape;
+  // The kernel wants zeros for the planes that the layout does not have.
+  std::array<std::uint32_t, Tiling::kMaxPlanes> handles{};
+  std::array<std::uint64_t, Tiling::kMaxPlanes> modifiers{};
+  std::fill_n(handles.begin(), tiling.planes, handle);
+  std::fill_n(modifiers.begin(), tiling.planes, tiling.modifier);
+  const int result = drmModeAddFB2WithModifiers(
+      card->fd.get(), shape.width, shape.height,
+      static_cast<std::uint32_t>(format_of(shape.layout)), handles.data(), tiling.strides.data(),
+      tiling.offsets.data(), modifiers.data(), &framebuffer.id,
+      tiling.modifier != 0 ? DRM_MODE_FB_MODIFIERS : 0);
+  if (result != 0) {
+    return fail("{} refuses a {}x{} framebuffer ({}); try another format or mode", card->name,
+                shape.width, shape.height, std::strerror(-result));
+  }
+  framebuffer.registration = std::shared_ptr<void>(
+      nullptr, [card, id = framebuffer.id](void*) { drmModeRmFB(card->fd.get(), id); });
+  return {};
 }
 
 Card::~Card() {

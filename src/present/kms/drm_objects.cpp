@@ -1,5 +1,6 @@
 #include "present/kms/drm_objects.h"
 
+#include <drm_fourcc.h>
 #include <fmt/core.h>
 
 #include <cerrno>
@@ -59,6 +60,29 @@ const DrmObject::Property* DrmObject::find(std::string_view name) const {
 std::uint64_t DrmObject::value_of(std::string_view name) const {
   const Property* property = find(name);
   return property != nullptr ? property->value : 0;
+}
+
+std::vector<DrmObject> connectors_on(int card, std::uint32_t crtc) {
+  std::vector<DrmObject> driven;
+  const DrmResources resources(drmModeGetResources(card));
+  for (int i = 0; resources && i < resources->count_connectors; ++i) {
+    DrmObject connector(card, resources->connectors[i]);
+    if (connector.value_of("CRTC_ID") == crtc) driven.push_back(std::move(connector));
+  }
+  return driven;
+}
+
+std::vector<std::uint64_t> read_modifiers(int card, const DrmObject& plane) {
+  std::vector<std::uint64_t> modifiers;
+  const std::unique_ptr<drmModePropertyBlobRes, FreeWith<drmModeFreePropertyBlob>> blob(
+      drmModeGetPropertyBlob(card, plane.value_of("IN_FORMATS")));
+  for (drmModeFormatModifierIterator pair{};
+       blob && drmModeFormatModifierBlobIterNext(blob.get(), &pair);) {
+    if (pair.fmt == DRM_FORMAT_XRGB8888 && pair.mod != DRM_FORMAT_MOD_LINEAR &&
+        pair.mod != DRM_FORMAT_MOD_INVALID)
+      modifiers.push_back(pair.mod);
+  }
+  return modifiers;
 }
 
 void AtomicRequest::clear() {

@@ -51,6 +51,11 @@ class DrmObject {
   std::vector<Property> properties_;
 };
 
+/// The connectors that the CRTC drives now. It probes none.
+std::vector<DrmObject> connectors_on(int card, std::uint32_t crtc);
+/// The modifiers, other than linear, with which a plane can show XRGB8888.
+std::vector<std::uint64_t> read_modifiers(int card, const DrmObject& plane);
+
 /// An atomic commit. Unlike libdrm's, it allocates nothing once it has grown.
 class AtomicRequest {
  public:

@@ -15,6 +15,8 @@ namespace {
 
 constexpr std::chrono::seconds kMasterRetry(1);
 constexpr std::chrono::seconds kStaleSample(1);
+constexpr std::chrono::milliseconds kFlipLook(20);
+constexpr std::chrono::milliseconds kFlipRepeat(100);
 
 static_assert(sizeof(PixelRect) == sizeof(drm_mode_rect), "damage is passed on as it is");
 
@@ -34,6 +36,7 @@ KmsScreen::KmsScreen(EventLoop& loop, std::size_t index, std::shared_ptr<Card> c
     : Screen(loop, index, settings.connector.empty() ? card->name : settings.connector, mode),
       card_(std::move(card)),
       settings_(std::move(settings)) {
+  if (card_->heap->kind() != buffers::MemoryKind::DmaBuf) twins_.emplace();
   set_reachable(false);
 }
 
@@ -42,30 +45,38 @@ KmsScreen::~KmsScreen() {
   if (!route_ || route_->before.buffer_id == 0 || untouched) return;
   // Back to the console or the splash. This fails harmlessly if its framebuffer is gone.
   drmModeCrtc& before = route_->before;
-  std::uint32_t connector = route_->connector.id();
-  drmModeSetCrtc(card(), before.crtc_id, before.buffer_id, before.x, before.y, &connector, 1,
-                 &before.mode);
+  std::vector<std::uint32_t>& connectors = route_->connectors_before;
+  drmModeSetCrtc(card(), before.crtc_id, before.buffer_id, before.x, before.y, connectors.data(),
+                 connectors.size(), &before.mode);
+}
+
+std::span<const std::uint64_t> KmsScreen::modifiers() const {
+  return route_ && !twins_ ? route_->modifiers : std::span<const std::uint64_t>();
 }
 
 Result<> KmsScreen::adopt(Framebuffer& framebuffer) {
-  const BufferShape& shape = framebuffer.shape;
-  std::array<std::uint32_t, 4> handles{};
-  const std::array<std::uint32_t, 4> pitches{static_cast<std::uint32_t>(shape.stride)};
-  const std::array<std::uint32_t, 4> offsets{};
-  if (drmPrimeFDToHandle(card(), framebuffer.fd.get(), handles.data()) != 0) {
+  if (twins_) return twins_->add(card_, framebuffer);
+  std::uint32_t handle = 0;
+  if (drmPrimeFDToHandle(card(), framebuffer.fd.get(), &handle) != 0) {
     return fail_errno(fmt::format("{} cannot import a buffer", card_->name));
   }
-  const int result = drmModeAddFB2(
-      card(), shape.width, shape.height, static_cast<std::uint32_t>(format_of(shape.layout)),
-      handles.data(), pitches.data(), offsets.data(), &framebuffer.id, 0);
-  drmCloseBufferHandle(card(), handles[0]);
-  if (result != 0) {
-    return fail("{} refuses a {}x{} framebuffer ({}); try another format or mode", name(),
-                shape.width, shape.height, std::strerror(-result));
-  }
-  framebuffer.registration = std::shared_ptr<void>(
-      nullptr, [device = card_, id = framebuffer.id](void*) { drmModeRmFB(device->fd.get(), id); });
-  return {};
+  const Tiling linear{.strides = {static_cast<std::uint32_t>(framebuffer.shape.stride)}};
+  Result<> added = add_framebuffer(card_, handle, framebuffer.tiling.value_or(linear), framebuffer);
+  drmCloseBufferHandle(card(), handle);
+  return added && framebuffer.tiling ? try_out(framebuffer) : added;
+}
+
+/// A plane may list a modifier, and still lack the bandwidth for it in this mode.
+Result<> KmsScreen::try_out(const Framebuffer& framebuffer) {
+  const DrmBlob timings(card(), std::as_bytes(std::span(&route_->timings, 1)));
+  request_.clear();
+  if (!configured_) describe_whole_state(timings.id());
+  request_.set(route_->plane, "FB_ID", framebuffer.id);
+  const int error = request_.commit(
+      card(), DRM_MODE_ATOMIC_TEST_ONLY | (configured_ ? 0 : DRM_MODE_ATOMIC_ALLOW_MODESET), 0);
+  if (error == 0) return {};
+  return fail("{} refuses the modifier {:#x} ({})", name(), framebuffer.tiling->modifier,
+              std::strerror(error));
 }
 
 void KmsScreen::plug(Route route) {
@@ -94,9 +105,16 @@ void KmsScreen::relight() {
   if (visible()) announce();
 }
 
+/// They are read anew, since another of our displays may have taken one.
+void KmsScreen::detach_other_connectors() {
+  for (const DrmObject& connector : connectors_on(card(), route_->crtc.id()))
+    if (connector.id() != route_->connector.id()) request_.set(connector, "CRTC_ID", 0);
+}
+
 void KmsScreen::describe_whole_state(std::uint32_t mode_blob) {
   const Route& route = *route_;
   for (const DrmObject& stray : route.strays) switch_off_plane(request_, stray);
+  detach_other_connectors();
   request_.set(route.connector, "CRTC_ID", route.crtc.id());
   request_.set(route.connector, "link-status", DRM_MODE_LINK_STATUS_GOOD);
   request_.set(route.crtc, "MODE_ID", mode_blob);
@@ -123,20 +141,23 @@ int KmsScreen::send_commit(const Flight& commit, bool allow_modeset) {
   if (!configured_) describe_whole_state(timings.id());
   request_.set(route.plane, "FB_ID", commit.framebuffer->id);
   request_.set(route.plane, "FB_DAMAGE_CLIPS", damage.id());
-  if (commit.fence) request_.set(route.plane, "IN_FENCE_FD", commit.fence.get());
+  if (commit.fence && !twins_) request_.set(route.plane, "IN_FENCE_FD", commit.fence.get());
   int out_fence = -1;
   request_.set(route.crtc, "OUT_FENCE_PTR", reinterpret_cast<std::uintptr_t>(&out_fence));
   // An inherited descriptor may hold another process's events, so a token has our process ID.
-  token_ = static_cast<std::uint64_t>(getpid()) << 32 | ++card_->commits;
+  const std::uint64_t token = static_cast<std::uint64_t>(getpid()) << 32 | ++card_->commits;
   const int error = request_.commit(card(),
                                     DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT |
                                         (allow_modeset ? DRM_MODE_ATOMIC_ALLOW_MODESET : 0),
-                                    token_);
-  if (error == 0) out_fence_.reset(out_fence);
-  return error;
+                                    token);
+  if (error != 0) return error;
+  token_ = token;
+  out_fence_.reset(out_fence);
+  return 0;
 }
 
 Result<Screen::Answer> KmsScreen::submit(const Flight& commit) {
+  if (twins_) twins_->update(*commit.framebuffer, commit.damage);
   const bool modeset = !configured_ && !route_->takes_over;
   int error = send_commit(commit, modeset);
   if (error == EINVAL && !modeset) {
@@ -152,6 +173,7 @@ Result<Screen::Answer> KmsScreen::submit(const Flight& commit) {
     return fail("{} refuses {}x{} at {:.4g} Hz ({}); choose another mode or format", name(),
                 mode().width, mode().height, mode().rate.hertz(), std::strerror(error));
   }
+  watch_ = {.since = loop().exact_now(), .may_repeat = configured_};
   if (!configured_) kernel_sequence_.reset();
   lit_ = configured_ = true;
   route_->takes_over = false;
@@ -208,12 +230,31 @@ bool KmsScreen::read_counter() {
   return true;
 }
 
+Duration KmsScreen::patience() const {
+  return kFlipLook;
+}
+
 Result<> KmsScreen::on_overdue(const Flight& commit) {
-  if (commit.fence && !has_signalled(commit.fence)) return {};
-  if (out_fence_ && has_signalled(out_fence_)) {  // It is on screen, and only the event was lost.
-    taken();
+  const Instant now = loop().exact_now();
+  if (commit.fence && !has_signalled(commit.fence)) {
+    watch_.since = now;
     return {};
   }
+  if (out_fence_ && has_signalled(out_fence_)) {
+    // It is on screen. By the second look, an event that was on its way would have been read.
+    if (std::exchange(watch_.seen_on_screen, true)) {
+      flip_was_lost_ = false;
+      taken();
+    }
+    return {};
+  }
+  // This is refused, and changes nothing, for as long as the kernel still works on the flip.
+  if (watch_.may_repeat && route_ && configured_ && now - watch_.since >= kFlipRepeat &&
+      send_commit(commit, false) == 0) {
+    watch_.may_repeat = false;
+    log_warning("{} lost a flip; it was committed again", name());
+  }
+  if (now - watch_.since < kFlipTimeout) return {};
   if (std::exchange(flip_was_lost_, true)) {
     return fail("{} completes no flips; see the kernel's log", name());
   }
@@ -237,6 +278,7 @@ void KmsScreen::darken() {
   request_.clear();
   for (const DrmObject& stray : route_->strays) switch_off_plane(request_, stray);
   switch_off_plane(request_, route_->plane);
+  detach_other_connectors();
   request_.set(route_->connector, "CRTC_ID", 0);
   request_.set(route_->crtc, "MODE_ID", 0);
   request_.set(route_->crtc, "ACTIVE", 0);

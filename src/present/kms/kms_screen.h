@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "present/kms/card.h"
+#include "present/kms/dumb_twins.h"
 #include "present/kms/route.h"
 #include "present/output/screen.h"
 
@@ -17,6 +18,7 @@ class KmsScreen final : public Screen {
   ~KmsScreen() override;
 
   buffers::Heap& heap() override { return *card_->heap; }
+  std::span<const std::uint64_t> modifiers() const override;
   Result<> adopt(Framebuffer& framebuffer) override;
 
   const DisplaySettings& settings() const { return settings_; }
@@ -31,16 +33,19 @@ class KmsScreen final : public Screen {
 
  private:
   Result<Answer> submit(const Flight& commit) override;
-  bool takes_fences() const override { return true; }
+  bool takes_fences() const override { return !twins_; }
   bool has_feedback() const override { return feedback_; }
+  Duration patience() const override;
   Result<> on_overdue(const Flight& commit) override;
   void settle() override;
   std::optional<Instant> driver_deadline() const override { return master_retry_; }
   bool read_counter() override;
 
   int card() const { return card_->fd.get(); }
+  Result<> try_out(const Framebuffer& framebuffer);
   int send_commit(const Flight& commit, bool allow_modeset);
   void describe_whole_state(std::uint32_t mode_blob);
+  void detach_other_connectors();
   void count_refresh(std::uint32_t sequence, Instant time);
   void darken();
   void lose_master();
@@ -51,6 +56,15 @@ class KmsScreen final : public Screen {
   AtomicRequest request_;
   std::uint64_t token_ = 0;
   OwnedFd out_fence_;
+  std::optional<DumbTwins> twins_;
+  /// Of the commit in flight.
+  struct Watch {
+    /// Since when nothing has held it back.
+    Instant since;
+    /// It is a plain flip, and has not been repeated.
+    bool may_repeat = false;
+    bool seen_on_screen = false;
+  } watch_;
   /// The CRTC may be on, and whether it is on with our whole state.
   bool lit_ = false;
   bool configured_ = false;

@@ -81,8 +81,13 @@ Result<Route> find_route(int card, const drmModeConnector& connector,
   }
   route.crtc = DrmObject(card, choice.crtc->crtc_id);
   const bool lit = choice.crtc->crtc_id == current && route.crtc.value_of("ACTIVE") != 0;
-  if (lit) route.before = *choice.crtc;
+  if (lit) {
+    route.before = *choice.crtc;
+    for (const DrmObject& driven : connectors_on(card, current))
+      route.connectors_before.push_back(driven.id());
+  }
   SL_TRY(pick_planes(card, choice.bit, settings.layout, others, route));
+  if (settings.layout == PixelLayout::Argb8888) route.modifiers = read_modifiers(card, route.plane);
   SL_TRY_ASSIGN(const ModeRequest request, read_mode_request(settings));
   SL_TRY_ASSIGN(route.timings, pick_mode(connector, request, lit ? &route.before.mode : nullptr));
   route.first_listed = connector.modes[0];

@@ -17,11 +17,15 @@ struct Route {
   DrmObject plane;
   /// The other planes that were on the CRTC, such as a boot splash's cursor.
   std::vector<DrmObject> strays;
+  /// Those of the primary plane, as Screen::modifiers gives them.
+  std::vector<std::uint64_t> modifiers;
   drmModeModeInfo timings{};
   /// The first mode that the screen listed. If that changes, it is another screen.
   drmModeModeInfo first_listed{};
   /// The CRTC as we found it, if it drove this screen.
   drmModeCrtc before{};
+  /// All the connectors that it drove then.
+  std::vector<std::uint32_t> connectors_before;
   /// The screen shows these timings already, so no modeset is needed.
   bool takes_over = false;
 };

@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "steadylight/base/owned_fd.h"
+#include "steadylight/base/tiling.h"
 #include "steadylight/buffers/constraints.h"
 #include "steadylight/present/mapped_buffer.h"
 
@@ -29,6 +31,8 @@ struct Framebuffer {
   OwnedFd fd;
   BufferShape shape;
   MappedBuffer memory;
+  /// Set if a GPU made it. Then nothing is mapped.
+  std::optional<Tiling> tiling;
   /// The name by which a screen knows it, or 0 if none does.
   std::uint32_t id = 0;
   /// Makes the screen forget it.

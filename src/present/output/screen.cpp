@@ -10,7 +10,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration kFlipTimeout = 3s;
 constexpr Duration kBusyRetry = 1ms;
 /// A driver's counter may tick a little after the time that we work out for it.
 constexpr Duration kCounterRetry = 250us;
@@ -130,7 +129,7 @@ Result<> Screen::send() {
       flight.damage = Damage::within(mode_.width, mode_.height);
     flight.stage = Flight::Stage::Sent;
     const Instant now = loop_.exact_now();
-    flight.deadline = now + kFlipTimeout;
+    flight.deadline = now + patience();
     const Result<Answer> answer = submit(flight);
     if (!answer) {
       flight_.reset();
@@ -166,7 +165,7 @@ Result<> Screen::advance_flight() {
     land(flight.refresh);
     return {};
   }
-  flight.deadline = now + kFlipTimeout;
+  flight.deadline = now + patience();
   return on_overdue(flight);
 }
 

@@ -12,6 +12,9 @@
 
 namespace steadylight::present {
 
+/// A commit that takes longer has failed.
+inline constexpr Duration kFlipTimeout = std::chrono::seconds(3);
+
 /// A screen's swap chain.
 class ScreenClient {
  public:
@@ -47,7 +50,8 @@ class Screen : public Display {
   std::int64_t sequence() const { return sequence_; }
   bool estimated() const { return !visible() || !has_feedback(); }
   virtual buffers::Heap& heap() = 0;
-  /// Makes a buffer from `heap` ready to be shown.
+  virtual std::span<const std::uint64_t> modifiers() const { return {}; }
+  /// Makes a buffer from `heap`, or one with one of `modifiers`, ready to be shown.
   virtual Result<> adopt(Framebuffer& framebuffer);
   /// Refuses a second commit in flight, a foreign buffer, and one that does not fit the mode.
   Result<> commit(FramebufferRef framebuffer, const Damage& damage, OwnedFd fence);
@@ -88,6 +92,8 @@ class Screen : public Display {
   virtual Result<Answer> submit(const Flight& flight) = 0;
   virtual bool takes_fences() const { return false; }
   virtual bool has_feedback() const { return false; }
+  /// How long after a commit, and after each `on_overdue`, the driver is overdue.
+  virtual Duration patience() const { return kFlipTimeout; }
   /// The driver has not answered in time. It may end the flight, or resend it, or wait on.
   virtual Result<> on_overdue(const Flight& /*flight*/) { return {}; }
   /// No commit is in flight. Called again by `driver_deadline`.
