@@ -1,9 +1,12 @@
 // Damage and drawing alone, into one buffer, on the scene in scene/.
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
+
 #include "render/cpu/cpu_renderer.h"
 #include "render/renderer.h"
 #include "scene_patches.h"
+#include "steadylight/base/clock.h"
 
 namespace steadylight {
 namespace {
@@ -18,11 +21,17 @@ void draw_scene(benchmark::State& state, bool zooms) {
   renderer.apply(*next++);
   renderer.draw(picture.view(), 0);
   std::int64_t damaged = 0;
+  std::vector<double> micros;
   while (state.KeepRunning()) {
+    const Instant start = monotonic_now();
     renderer.apply(*next++);
     renderer.draw(picture.view(), 1);
+    micros.push_back(std::chrono::duration<double, std::micro>(monotonic_now() - start).count());
     damaged += renderer.damaged_pixels();
   }
+  std::ranges::sort(micros);
+  state.counters["median_us"] = micros[micros.size() / 2];
+  state.counters["p99_us"] = micros[micros.size() * 99 / 100];
   state.SetLabel(std::string(set));
   state.counters["pixels"] = {static_cast<double>(damaged), benchmark::Counter::kAvgIterations};
 }

@@ -21,8 +21,9 @@ void Damage::add_difference(const Coverage& before, const Coverage& after, BandR
     CellMask differing = (was.solid ^ now.solid) | (was.partial ^ now.partial);
     for (CellMask shared = was.partial & now.partial; shared != 0;) {
       const int cell = take_first_cell(shared);
-      if (before.alphas[was.alphas_index(cell)] != after.alphas[now.alphas_index(cell)])
-        differing |= CellMask{1} << cell;
+      const bool differs =
+          before.alphas[was.alphas_index(cell)] != after.alphas[now.alphas_index(cell)];
+      differing |= CellMask{differs} << cell;
     }
     tile_of(now) |= differing;
   }

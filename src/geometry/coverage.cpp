@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <utility>
 
 namespace steadylight {
 
@@ -33,22 +34,28 @@ std::span<const Strip> Coverage::strips_in(BandRange range) const {
   return {begin, std::lower_bound(begin, strips.end(), range.end, above)};
 }
 
-void Coverage::keep_above(int band) {
-  const std::size_t kept = strips_in({0, band}).size();
-  if (kept < strips.size()) alphas.resize(strips[kept].first_alphas);
-  strips.resize(kept);
-}
-
-void Coverage::append(const Coverage& other, BandRange range) {
-  const std::span<const Strip> part = other.strips_in(range);
-  if (part.empty()) return;
-  const std::uint32_t first = part.front().first_alphas;
-  const std::uint32_t end = part.back().first_alphas + std::popcount(part.back().partial);
-  const std::uint32_t shift = alphas.size() - first;
-  for (auto strip = strips.insert(strips.end(), part.begin(), part.end()); strip != strips.end();
-       ++strip)
-    strip->first_alphas += shift;
-  alphas.insert(alphas.end(), other.alphas.begin() + first, other.alphas.begin() + end);
+BandRange Coverage::replace(BandRange range, const Coverage& fresh,
+                            std::vector<CellAlphas>& scratch) {
+  const std::span<const Strip> old = strips_in(range);
+  const auto first = strips.begin() + (old.data() - strips.data());
+  const auto place = strips.erase(first, first + std::ssize(old));
+  BandRange moved = range;
+  if (alphas.size() + fresh.alphas.size() > alphas.capacity()) {
+    scratch.assign(alphas.begin(), alphas.end());
+    alphas.clear();
+    for (Strip& strip : strips) {
+      const auto own = scratch.begin() + std::exchange(strip.first_alphas, alphas.size());
+      alphas.insert(alphas.end(), own, own + std::popcount(strip.partial));
+    }
+    if (const std::size_t needed = alphas.size() + fresh.alphas.size();
+        alphas.capacity() < needed * 2)
+      alphas.reserve(needed * 4);
+    moved = moved.united(bands());
+  }
+  const auto added = strips.insert(place, fresh.strips.begin(), fresh.strips.end());
+  for (Strip& strip : std::span(added, fresh.strips.size())) strip.first_alphas += alphas.size();
+  alphas.insert(alphas.end(), fresh.alphas.begin(), fresh.alphas.end());
+  return moved;
 }
 
 void StripBuffer::move_to(Coverage& coverage) {

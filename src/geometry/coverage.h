@@ -34,6 +34,20 @@ inline int take_first_cell(CellMask& cells) {
   return first;
 }
 
+struct CellRun {
+  int first;
+  int count;
+};
+
+/// Returns the leftmost run of adjacent cells of a mask that is not empty, and takes it out.
+inline CellRun take_run(CellMask& cells) {
+  const int first = std::countr_zero(cells);
+  const CellMask rest = cells & (cells + (cells & -cells));
+  const int count = std::popcount(cells ^ rest);
+  cells = rest;
+  return {first, count};
+}
+
 /// A picture's extent in whole cells.
 struct CellGrid {
   int cells_across = 0;
@@ -55,6 +69,10 @@ struct BandRange {
   int end = 0;
 
   constexpr bool empty() const { return end <= begin; }
+  constexpr BandRange united(BandRange other) const {
+    if (empty() || other.empty()) return empty() ? other : *this;
+    return {begin < other.begin ? begin : other.begin, end > other.end ? end : other.end};
+  }
   constexpr BandRange intersected(BandRange other) const {
     return {begin > other.begin ? begin : other.begin, end < other.end ? end : other.end};
   }
@@ -65,7 +83,9 @@ struct CellAlphas {
   std::array<std::uint8_t, kCellPixels> alpha;
 
   bool operator==(const CellAlphas& other) const {
-    return std::memcmp(alpha.data(), other.alpha.data(), kCellPixels) == 0;
+    const auto one = std::bit_cast<std::array<std::uint64_t, kCellHeight>>(alpha);
+    const auto two = std::bit_cast<std::array<std::uint64_t, kCellHeight>>(other.alpha);
+    return ((one[0] ^ two[0]) | (one[1] ^ two[1]) | (one[2] ^ two[2]) | (one[3] ^ two[3])) == 0;
   }
 };
 
@@ -89,6 +109,18 @@ struct Strip {
   }
 };
 
+/// A strip together with its alphas, which something else owns.
+struct TileCover {
+  CellMask partial = 0;
+  CellMask solid = 0;
+  const CellAlphas* alphas = nullptr;
+
+  CellMask cells() const { return partial | solid; }
+  const CellAlphas& alphas_of(int cell) const {
+    return alphas[std::popcount(partial & ((CellMask{1} << cell) - 1))];
+  }
+};
+
 /// What a shape covers of a picture. It holds no empty strip.
 struct Coverage {
   std::vector<Strip> strips;
@@ -100,10 +132,9 @@ struct Coverage {
   BandRange bands() const;
   PixelRect bounds() const;
   std::span<const Strip> strips_in(BandRange range) const;
-  /// Drops `band` and all below it.
-  void keep_above(int band);
-  /// Appends those bands of `other`. They must lie below all that is here.
-  void append(const Coverage& other, BandRange range);
+  /// Puts `fresh` in place of the strips of `range`. Returns the bands whose strips or alphas have
+  /// moved. The old alphas stay until room runs out, so that mostly no others move.
+  BandRange replace(BandRange range, const Coverage& fresh, std::vector<CellAlphas>& scratch);
 };
 
 /// Where StripWriter puts strips. It is always large enough for one more, so that adding a cell

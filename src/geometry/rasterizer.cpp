@@ -2,8 +2,6 @@
 
 #include <hwy/highway.h>
 
-#include <utility>
-
 #include "geometry/strip_writer.h"
 
 namespace steadylight {
@@ -20,109 +18,56 @@ using Rows = hn::Vec128<float>;
 using Areas = hn::Vec128<std::int32_t>;
 using Column = Rasterizer::Column;
 
-constexpr int kTileWidth = kTileCells * kCellWidth;
-/// The area of a pixel.
-constexpr float kWholeArea = 1 << 14;
+constexpr unsigned kTileWidth = TileWindow::kTileWidth;
 /// Gives upright edges a width to divide by.
 constexpr float kLeastHalfWidth = 0x1p-10F;
-/// Edges that rise by less than this cover nothing.
-constexpr float kLeastRise = 1e-12F;
-/// With the few cells of it that edges touch, a slab stays in the nearest cache.
-constexpr int kSlabColumns = 4096;
-constexpr int kChainEdges = 8;
+/// A shape with more tiles than this, or with more pieces than both this and its edges, is done in
+/// parts. That bounds the working memory.
+constexpr int kMostTiles = 1024;
+constexpr std::size_t kManyPieces = 4096;
 
 /// Rounds, and adds a constant that a difference of two of these loses.
 HWY_INLINE Areas biased(Rows area) {
   return hn::BitCast(kAreas, area + hn::Set(kRows, 0x1.8p23F));
 }
 
-/// Some bands of a shape's bounds.
-struct Slab {
-  Column* columns;
-  std::ptrdiff_t columns_per_band;
-  int first_column;
-  CellMask* touched;
-  int first_tile;
-  int tiles_per_band;
-  BandRange bands;
-};
-
-HWY_INLINE void mark_cells(CellMask* touched, unsigned first, unsigned last) {
-  unsigned tile = first / kTileCells;
-  CellMask cells = ~CellMask{0} << (first % kTileCells);
-  for (; HWY_UNLIKELY(tile < last / kTileCells); cells = ~CellMask{0}) touched[tile++] |= cells;
-  touched[tile] |= cells & (~CellMask{0} >> (~last % kTileCells));
-}
-
-/// Adds what an edge covers, on its right, of the pixels from column `first` on. In each row it
-/// runs between `left` and `left + width`, and `height` is its signed share of that row's area.
-HWY_INLINE void add_areas(Rows left, Rows width, Areas height, int first, int count,
-                          Column* column) {
-  const auto add = [&](Areas change) {
-    hn::Store(hn::Load(kAreas, column->rows.data()) + change, kAreas, column->rows.data());
+/// Adds what a piece covers, on its right, of the pixels from its first column on.
+HWY_INLINE void add_piece(const EdgePieces::Batch& batch, std::size_t lane, Column* column) {
+  const Rows row_top = hn::Iota(kRows, 0) * hn::Set(kRows, kWholeArea);
+  const auto within_row = [&](float y) {
+    return hn::Min(hn::Max(hn::Set(kRows, y), row_top), row_top + hn::Set(kRows, kWholeArea));
+  };
+  const Rows slope = hn::Set(kRows, batch.x_per_y[lane]);
+  const Rows enter = within_row(batch.from_y[lane]);
+  const Rows height = within_row(batch.to_y[lane]) - enter;
+  const Rows run = height * slope;
+  const Rows width = hn::Abs(run) + hn::Set(kRows, 2 * kLeastHalfWidth);
+  const Rows height_per_x = height / width;
+  // From the piece's left end in each row.
+  Rows border = hn::Set(kRows, batch.to_border[lane] + kLeastHalfWidth) -
+                (enter - hn::Set(kRows, batch.from_y[lane])) * slope -
+                hn::Min(run, hn::Zero(kRows));
+  Rows left_of_pixel = hn::Zero(kRows);
+  Areas before = biased(left_of_pixel);
+  const auto add = [&](Areas covered) {
+    hn::Store(hn::Load(kAreas, column->rows.data()) + (covered - before), kAreas,
+              column->rows.data());
+    before = covered;
     ++column;
   };
-  const Rows height_per_x = hn::ConvertTo(kRows, height) / width;
-  Rows border = hn::Set(kRows, static_cast<float>(first + 1)) - left;
-  Rows left_of_pixel = hn::Zero(kRows);
-  const Areas none = biased(left_of_pixel);
-  Areas before = none;
-  // The area between the edge and a pixel's right border, less that up to its left border.
-  const auto add_piece = [&](Rows reach) {
+  // The area between the piece and a pixel's right border, less that up to its left border.
+  const auto add_pixel = [&](Rows reach) {
     const Rows up_to_border = height_per_x * reach * (border - reach * hn::Set(kRows, 0.5F));
-    const Areas covered = biased(up_to_border - left_of_pixel);
-    add(covered - before);
-    before = covered;
+    add(biased(up_to_border - left_of_pixel));
     left_of_pixel = up_to_border;
+    border += hn::Set(kRows, 1);
   };
-  for (; count > 1; --count, border += hn::Set(kRows, 1))
-    add_piece(hn::Min(hn::Max(border, hn::Zero(kRows)), width));
-  add_piece(width);
-  add(height + none - before);
-}
-
-HWY_INLINE void add_edge(Point from, Point to, const Slab& slab) {
-  const float top = std::min(from.y, to.y);
-  const float bottom = std::max(from.y, to.y);
-  int band = std::max(static_cast<int>(top * (1.F / kCellHeight)), slab.bands.begin);
-  const int end =
-      std::min(static_cast<int>(std::ceil(bottom * (1.F / kCellHeight))), slab.bands.end);
-  if (band >= end || bottom - top < kLeastRise) return;
-  const Rows slope = hn::Set(kRows, (to.x - from.x) / (to.y - from.y));
-  const Rows from_y = hn::Set(kRows, from.y);
-  const Rows to_y = hn::Set(kRows, to.y);
-  const Rows from_x = hn::Set(kRows, from.x);
-  const Rows least_y = hn::Min(from_y, to_y);
-  const Rows most_y = hn::Max(from_y, to_y);
-  const Rows one = hn::Set(kRows, 1);
-  Rows rows = hn::Set(kRows, static_cast<float>(band * kCellHeight)) + hn::Iota(kRows, 0);
-  const int index = band - slab.bands.begin;
-  Column* columns = slab.columns + index * slab.columns_per_band;
-  CellMask* touched = slab.touched + index * slab.tiles_per_band;
-  for (; band < end; ++band) {
-    const auto area_above = [&](Rows y) {
-      return biased(hn::Min(hn::Max(y - rows, hn::Zero(kRows)), one) * hn::Set(kRows, kWholeArea));
-    };
-    const auto x_at = [&](Rows y) {
-      return from_x + (hn::Min(hn::Max(y, least_y), most_y) - from_y) * slope;
-    };
-    const Rows enter = x_at(rows);
-    const Rows leave = x_at(rows + one);
-    const int enter_column = static_cast<int>(hn::GetLane(enter));
-    const int leave_column = static_cast<int>(hn::GetLane(hn::Broadcast<3>(leave)));
-    const int first = std::min(enter_column, leave_column);
-    const int past = std::max(enter_column, leave_column) + 1;
-    const int tile_origin = slab.first_tile * kTileWidth;
-    mark_cells(touched, (first - tile_origin) / unsigned{kCellWidth},
-               (past - tile_origin) / unsigned{kCellWidth});
-    add_areas(hn::Min(enter, leave) - hn::Set(kRows, kLeastHalfWidth),
-              hn::Abs(leave - enter) + hn::Set(kRows, 2 * kLeastHalfWidth),
-              area_above(to_y) - area_above(from_y), first, past - first,
-              columns + (first - slab.first_column));
-    rows += hn::Set(kRows, kCellHeight);
-    columns += slab.columns_per_band;
-    touched += slab.tiles_per_band;
-  }
+  int count = batch.columns[lane];
+  do {
+    add_pixel(hn::Min(hn::Max(border, hn::Zero(kRows)), width));
+  } while (--count > 1);
+  add_pixel(width);
+  add(biased(height));
 }
 
 /// The alphas of four columns, row by row.
@@ -145,13 +90,6 @@ HWY_INLINE HalfCell alphas_of(std::array<Areas, 4> areas) {
   return hn::TableLookupBytes(by_column, hn::Load(kAlphas, kByRow.data()));
 }
 
-HWY_INLINE void add_cell(StripWriter& strip, int cell, HalfCell left, HalfCell right) {
-  const auto one = hn::BitCast(kAreas, left);
-  const auto other = hn::BitCast(kAreas, right);
-  strip.add(cell, hn::BitCast(kAlphas, hn::InterleaveLower(kAreas, one, other)),
-            hn::BitCast(kAlphas, hn::InterleaveUpper(kAreas, one, other)));
-}
-
 /// Adds four columns to `area`, clears them, and returns their alphas.
 template <FillRule Rule>
 HWY_INLINE HalfCell take_columns(Column* columns, Areas& area) {
@@ -163,44 +101,10 @@ HWY_INLINE HalfCell take_columns(Column* columns, Areas& area) {
   return alphas_of<Rule>({take(0), take(1), take(2), take(3)});
 }
 
-/// Fills cells that no edge touches, and which thus go on as the columns `before` them end.
-HWY_INLINE void fill_gap(StripWriter& strip, int begin, int end, HalfCell before) {
-  const auto ends = hn::ShiftRight<24>(hn::BitCast(kAreas, before));
-  if (hn::AllTrue(kAreas, ends == hn::Zero(kAreas))) return;
-  if (hn::AllTrue(kAreas, ends == hn::Set(kAreas, -1)))
-    return strip.add_solid(cell_range(begin, end));
-  const HalfCell spread =
-      hn::BitCast(kAlphas, (ends & hn::Set(kAreas, 0xff)) * hn::Set(kAreas, 0x01010101));
-  for (int cell = begin; cell < end; ++cell) add_cell(strip, cell, spread, spread);
-}
-
-/// Sums the slab from left to right, in the cells that edges touched, and leaves it zero.
-template <FillRule Rule>
-void sweep(const Slab slab, CellGrid grid, StripBuffer& strips) {
-  Column* columns = slab.columns;
-  CellMask* touched = slab.touched;
-  for (int band = slab.bands.begin; band < slab.bands.end;
-       ++band, columns += slab.columns_per_band) {
-    Areas area = hn::Zero(kAreas);
-    HalfCell right = hn::Zero(kAlphas);
-    for (int tile = slab.first_tile; tile < slab.first_tile + slab.tiles_per_band; ++tile) {
-      StripWriter strip(strips, band, tile);
-      const int cells_shown = std::min(grid.cells_across - tile * kTileCells, kTileCells);
-      const int origin = tile * kTileWidth - slab.first_column;
-      int next = 0;
-      for (CellMask cells = std::exchange(*touched++, 0); cells != 0;) {
-        const int cell = take_first_cell(cells);
-        if (cell > next) fill_gap(strip, next, cell, right);
-        Column* const first = columns + (origin + cell * kCellWidth);
-        const HalfCell left = take_columns<Rule>(first, area);
-        right = take_columns<Rule>(first + kCellWidth / 2, area);
-        if (HWY_LIKELY(cell < cells_shown)) add_cell(strip, cell, left, right);
-        next = cell + 1;
-      }
-      if (next < cells_shown) fill_gap(strip, next, cells_shown, right);
-      strip.finish();
-    }
-  }
+/// All cells of the picture in a column of tiles.
+CellMask cells_in_picture(CellGrid grid, int tile) {
+  const int count = std::min(grid.cells_across - tile * kTileCells, kTileCells);
+  return count > 0 ? cell_range(0, count) : 0;
 }
 
 }  // namespace
@@ -212,60 +116,129 @@ void Rasterizer::fill(const Polygon& polygon, FillRule rule, const Transform& tr
   if (mapped.bounds.empty()) return;
   bands = bands.intersected({static_cast<int>(mapped.bounds.top) / kCellHeight,
                              static_cast<int>(std::ceil(mapped.bounds.bottom / kCellHeight))});
-  // Rounding can move an edge by a column, and an edge also writes to the column after its last.
-  const int first_column = std::max(static_cast<int>(mapped.bounds.left) - 1, 0) & -kCellWidth;
-  const int last_column = (static_cast<int>(mapped.bounds.right) + 2) | (kCellWidth - 1);
-  const int width = last_column + 1 - first_column;
-  const int first_tile = first_column / kTileWidth;
-  const int tiles = last_column / kTileWidth + 1 - first_tile;
-  const int slab_bands = std::min(std::max(kSlabColumns / width, 2), bands.end - bands.begin);
-  if (slab_bands <= 0) return;
-  columns_.resize(std::max<std::size_t>(columns_.size(), slab_bands * width));
-  touched_.resize(std::max<std::size_t>(touched_.size(), slab_bands * tiles));
-  make_chains(mapped, slab_bands * kCellHeight < mapped.bounds.height());
-
-  for (int band = bands.begin; band < bands.end; band += slab_bands) {
-    const Slab slab{columns_.data(),
-                    width,
-                    first_column,
-                    touched_.data(),
-                    first_tile,
-                    tiles,
-                    {band, std::min(band + slab_bands, bands.end)}};
-    const auto top = static_cast<float>(slab.bands.begin * kCellHeight);
-    const auto bottom = static_cast<float>(slab.bands.end * kCellHeight);
-    for (const Chain& chain : chains_) {
-      if (chain.bottom <= top || chain.top >= bottom) continue;
-      for (const Point *from = chain.first, *last = chain.last; from != last; ++from)
-        add_edge(from[0], from[1], slab);
-    }
-    if (rule == FillRule::NonZero) {
-      sweep<FillRule::NonZero>(slab, grid, strips_);
-    } else {
-      sweep<FillRule::EvenOdd>(slab, grid, strips_);
-    }
-  }
-  strips_.move_to(coverage);
+  if (bands.empty()) return;
+  // Rounding can move an edge by a column, and a piece also writes to the column after its last.
+  const int first = std::max(static_cast<int>(mapped.bounds.left) - 1, 0) / TileWindow::kTileWidth;
+  const int last = (static_cast<int>(mapped.bounds.right) + 1 + EdgePieces::kLeastColumns) /
+                   TileWindow::kTileWidth;
+  fill_window(mapped, rule, grid, {bands, first, last + 1 - first}, coverage);
 }
 
-void Rasterizer::make_chains(const Polygon& polygon, bool short_ones) {
-  chains_.clear();
-  const Point* first = polygon.points.data();
-  for (const std::uint32_t end : polygon.contour_ends) {
-    const Point* const last = &polygon.points[end - 1];
-    if (!short_ones) chains_.push_back({first, last, polygon.bounds.top, polygon.bounds.bottom});
-    while (short_ones && first != last) {
-      Chain chain{first, first + std::min<std::ptrdiff_t>(kChainEdges, last - first), first->y,
-                  first->y};
-      while (first != chain.last) {
-        ++first;
-        chain.top = std::min(chain.top, first->y);
-        chain.bottom = std::max(chain.bottom, first->y);
-      }
-      chains_.push_back(chain);
+void Rasterizer::fill_window(const Polygon& mapped, FillRule rule, CellGrid grid, TileWindow window,
+                             Coverage& coverage) {
+  const auto [begin, end] = window.bands;
+  const std::size_t most_pieces =
+      std::max<std::size_t>(kManyPieces, 2 * mapped.contour_ends.back());
+  if (pieces_.count(mapped, window.bands) > most_pieces || window.tiles() > kMostTiles) {
+    const int middle = (begin + end) / 2;
+    for (const BandRange half : {BandRange{begin, middle}, BandRange{middle, end}}) {
+      window.bands = half;
+      fill_window(mapped, rule, grid, window, coverage);
     }
-    first = last + 1;
+    return;
   }
+  pieces_.cut(mapped, window);
+  mark_cells(window);
+  const std::size_t cells = number_cells(window, grid);
+  room_for(cells * kCellWidth, columns_);
+  add_areas();
+  const std::size_t partial_cells = rule == FillRule::NonZero ? sum_cells<FillRule::NonZero>(cells)
+                                                              : sum_cells<FillRule::EvenOdd>(cells);
+  write_strips(window, grid, coverage);
+  coverage.alphas.insert(coverage.alphas.end(), alphas_.data(), alphas_.data() + partial_cells);
+}
+
+void Rasterizer::mark_cells(const TileWindow& window) {
+  Tile* const tiles = room_for(window.tiles(), tiles_);
+  std::fill_n(tiles, window.tiles(), Tile{});
+  pieces_.for_each([tiles](const EdgePieces::Batch& batch, std::size_t lane) {
+    const unsigned first = batch.first_column[lane];
+    const unsigned last = first + batch.columns[lane];
+    unsigned tile = first / kTileWidth;
+    CellMask from = CellMask{1} << (first / kCellWidth % kTileCells);
+    for (; HWY_UNLIKELY(tile < last / kTileWidth); from = 1) tiles[tile++].touched |= -from;
+    tiles[tile].touched |= (CellMask{2} << (last / kCellWidth % kTileCells)) - from;
+  });
+}
+
+std::size_t Rasterizer::number_cells(const TileWindow& window, CellGrid grid) {
+  Findings* findings = room_for(window.tiles() + 1, findings_);
+  Tile* tile = tiles_.data();
+  std::size_t count = 0;
+  for (int band = window.bands.begin; band < window.bands.end; ++band) {
+    for (int column = 0; column < window.tiles_across; ++column, ++tile) {
+      tile->first_cell = count;
+      count += std::popcount(tile->touched);
+      *findings = {tile->touched, cells_in_picture(grid, window.first_tile + column)};
+      findings += tile->touched != 0 ? 1 : 0;
+    }
+  }
+  return count;
+}
+
+void Rasterizer::add_areas() {
+  pieces_.for_each([tiles = tiles_.data(), columns = columns_.data()](
+                       const EdgePieces::Batch& batch, std::size_t lane) {
+    const unsigned first = batch.first_column[lane];
+    const Tile& tile = tiles[first / kTileWidth];
+    const CellMask on_the_left = (CellMask{1} << (first / kCellWidth % kTileCells)) - 1;
+    const std::size_t cell = tile.first_cell + std::popcount(tile.touched & on_the_left);
+    add_piece(batch, lane, columns + (cell * kCellWidth + first % kCellWidth));
+  });
+}
+
+/// Contours are closed, so the sum is back at zero at the end of each band, and one loop serves
+/// them all. Returns the number of partial cells.
+template <FillRule Rule>
+std::size_t Rasterizer::sum_cells(std::size_t count) {
+  CellAlphas* const first = room_for(count + 1, alphas_);
+  CellAlphas* alphas = first;
+  Findings* findings = findings_.data();
+  Areas area = hn::Zero(kAreas);
+  Column* columns = columns_.data();
+  for (; count > 0; --count, columns += kCellWidth) {
+    const auto left = hn::BitCast(kAreas, take_columns<Rule>(columns, area));
+    const auto right = hn::BitCast(kAreas, take_columns<Rule>(columns + kCellWidth / 2, area));
+    const auto [partial, solid] =
+        store_cell(hn::BitCast(kAlphas, hn::InterleaveLower(kAreas, left, right)),
+                   hn::BitCast(kAlphas, hn::InterleaveUpper(kAreas, left, right)), *alphas);
+    const CellMask waiting = findings->not_summed;
+    const CellMask cell = waiting & -waiting & findings->in_picture;
+    findings->not_summed = waiting & (waiting - 1);
+    findings->partial |= cell & -partial;
+    findings->solid |= cell & -solid;
+    findings->open |= cell & -static_cast<CellMask>(alphas->alpha.back() >> 7);
+    alphas += (cell & -partial) != 0 ? 1 : 0;
+    findings += (waiting & (waiting - 1)) == 0 ? 1 : 0;
+  }
+  return alphas - first;
+}
+
+/// Level edges touch cells too, so a cell that none touches is wholly inside or wholly outside.
+void Rasterizer::write_strips(const TileWindow& window, CellGrid grid, Coverage& coverage) {
+  Strip* const first = room_for(window.tiles() + 1, strips_);
+  Strip* strip = first;
+  const Tile* tile = tiles_.data();
+  const Findings* findings = findings_.data();
+  auto alphas = static_cast<std::uint32_t>(coverage.alphas.size());
+  for (int band = window.bands.begin; band < window.bands.end; ++band) {
+    CellMask inside = 0;
+    for (int column = window.first_tile; column < window.first_tile + window.tiles_across;
+         ++column, ++tile) {
+      const CellMask touched = tile->touched;
+      const CellMask open = findings->open & touched;
+      // A carry runs from each open cell through the untouched ones after it.
+      const CellMask gaps = ~touched & ~(~touched + ((open << 1 | inside) & ~touched));
+      *strip = {findings->partial & touched,
+                (findings->solid & touched) | (gaps & cells_in_picture(grid, column)), alphas,
+                static_cast<std::uint16_t>(band), static_cast<std::uint16_t>(column)};
+      inside = (gaps | open) >> (kTileCells - 1);
+      alphas += std::popcount(strip->partial);
+      strip += strip->cells() != 0 ? 1 : 0;
+      findings += touched != 0 ? 1 : 0;
+    }
+  }
+  coverage.strips.insert(coverage.strips.end(), first, strip);
 }
 
 }  // namespace steadylight

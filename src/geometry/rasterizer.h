@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "geometry/edge_pieces.h"
 #include "geometry/mapped_polygon.h"
 
 namespace steadylight {
@@ -23,22 +24,39 @@ class Rasterizer {
   };
 
  private:
-  /// A run of edges, which a slab that it does not reach passes over at once.
-  struct Chain {
-    const Point* first = nullptr;
-    const Point* last = nullptr;
-    float top = 0;
-    float bottom = 0;
+  struct Tile {
+    /// The cells that edges touch. Only they have columns, one after the other.
+    CellMask touched = 0;
+    std::size_t first_cell = 0;
+  };
+  /// What summing finds in a tile's touched cells.
+  struct Findings {
+    CellMask not_summed = 0;
+    CellMask in_picture = 0;
+    CellMask partial = 0;
+    CellMask solid = 0;
+    /// The cells whose right border is inside the shape.
+    CellMask open = 0;
   };
 
-  void make_chains(const Polygon& polygon, bool short_ones);
+  void fill_window(const Polygon& mapped, FillRule rule, CellGrid grid, TileWindow window,
+                   Coverage& coverage);
+  void mark_cells(const TileWindow& window);
+  std::size_t number_cells(const TileWindow& window, CellGrid grid);
+  void add_areas();
+  template <FillRule Rule>
+  std::size_t sum_cells(std::size_t count);
+  void write_strips(const TileWindow& window, CellGrid grid, Coverage& coverage);
 
   PolygonMapper mapper_;
-  std::vector<Chain> chains_;
-  /// A slab of bands. Both are all zero between slabs.
+  EdgePieces pieces_;
+  std::vector<Tile> tiles_;
+  /// Of the tiles that have touched cells.
+  std::vector<Findings> findings_;
+  /// All zero between calls.
   std::vector<Column> columns_;
-  std::vector<CellMask> touched_;
-  StripBuffer strips_;
+  std::vector<CellAlphas> alphas_;
+  std::vector<Strip> strips_;
 };
 
 }  // namespace steadylight

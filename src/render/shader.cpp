@@ -170,6 +170,8 @@ void Shader::assign_gradient(const displaylist::Gradient& paint, const Transform
   const std::optional<Transform> inverse = tame_inverse(transform * paint.placement);
   if (!inverse) return assign_color(premultiplied(paint.stops->back().color));
   to_paint = *inverse;
+  cell_reach = kHalfCellWidth * length({to_paint.a, to_paint.b}) +
+               kHalfCellHeight * length({to_paint.c, to_paint.d});
   if (!changed) return;
   become(Kind::Gradient);
   gradient = paint.kind;

@@ -5,8 +5,13 @@
 #include <vector>
 
 #include "displaylist/paint.h"
+#include "geometry/coverage.h"
 
 namespace steadylight::render {
+
+/// From a cell's centre to those of its outer pixels.
+inline constexpr float kHalfCellWidth = (kCellWidth - 1) / 2.F;
+inline constexpr float kHalfCellHeight = (kCellHeight - 1) / 2.F;
 
 /// A stretch of a gradient over which the colour changes evenly.
 struct RampSegment {
@@ -58,6 +63,8 @@ struct Shader {
   Transform to_paint;
 
   displaylist::GradientKind gradient = displaylist::GradientKind::Linear;
+  /// In the gradient's space, no pixel of a cell is further than this from the cell's centre.
+  float cell_reach = 0;
   /// Covers all finite positions, with no gap.
   std::vector<RampSegment> ramp;
 

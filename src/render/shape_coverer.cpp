@@ -1,6 +1,7 @@
 #include "render/shape_coverer.h"
 
 #include "geometry/clip.h"
+#include "geometry/ring.h"
 
 namespace steadylight::render {
 namespace {
@@ -50,9 +51,9 @@ void ShapeCoverer::cover(const Shape& shape, const StrokeStyle* stroke, const Pl
   clip(placement.clip, covered.coverage);
 }
 
-void ShapeCoverer::reshape(const Shape& shape, const StrokeStyle* stroke,
-                           const Placement& placement, CoveredShape& covered,
-                           displaylist::Damage& damage) {
+BandRange ShapeCoverer::reshape(const Shape& shape, const StrokeStyle* stroke,
+                                const Placement& placement, CoveredShape& covered,
+                                displaylist::Damage& damage) {
   const BandRange all{0, placement.grid.bands};
   const bool comparable = run_for_atlas(shape, stroke, placement.transform) == nullptr &&
                           placement.transform.is_affine() &&
@@ -62,27 +63,29 @@ void ShapeCoverer::reshape(const Shape& shape, const StrokeStyle* stroke,
     fresh_.coverage = covered.coverage;
     covered.tolerance = 0;
     cover(shape, stroke, placement, covered);
-    return damage.add_difference(fresh_.coverage, covered.coverage, all);
+    damage.add_difference(fresh_.coverage, covered.coverage, all);
+    return fresh_.coverage.bands().united(covered.coverage.bands());
   }
   make_outline(shape, stroke, covered.tolerance, fresh_.outline);
   const BandRange bands = bands_touched(bounds_of_difference(covered.outline, fresh_.outline),
                                         placement.transform, placement.grid)
                               .intersected(bands_left_by_clips(placement));
   covered.outline = fresh_.outline;
-  if (bands.empty()) return;
+  if (bands.empty()) return {};
   fresh_.coverage.clear();
   rasterizer_.fill(covered.outline, covered.rule, placement.transform, placement.grid, bands,
                    fresh_.coverage);
   clip(placement.clip, fresh_.coverage);
   damage.add_difference(covered.coverage, fresh_.coverage, bands);
-  fresh_.coverage.append(covered.coverage, {bands.end, all.end});
-  covered.coverage.keep_above(bands.begin);
-  covered.coverage.append(fresh_.coverage, all);
+  return covered.coverage.replace(bands, fresh_.coverage, spare_alphas_);
 }
 
 void ShapeCoverer::make_outline(const Shape& shape, const StrokeStyle* stroke, float tolerance,
                                 Polygon& outline) {
   outline.clear();
+  if (const auto* arc = std::get_if<Arc>(&shape);
+      arc != nullptr && stroke != nullptr && is_ring(*arc, *stroke))
+    return outline_ring(*arc, *stroke, tolerance, outline);
   path_.clear();
   append_shape(shape, path_);
   if (stroke != nullptr) {

@@ -38,9 +38,10 @@ class ShapeCoverer {
   void cover(const Shape& shape, const StrokeStyle* stroke, const Placement& placement,
              CoveredShape& covered);
   /// The same result, for a new shape in the placement of the old one. Works only on the bands in
-  /// which the outlines differ, and adds to `damage` only the cells that do.
-  void reshape(const Shape& shape, const StrokeStyle* stroke, const Placement& placement,
-               CoveredShape& covered, displaylist::Damage& damage);
+  /// which the outlines differ, and adds to `damage` only the cells that do. Returns the bands
+  /// whose strips are new, gone or have moved.
+  BandRange reshape(const Shape& shape, const StrokeStyle* stroke, const Placement& placement,
+                    CoveredShape& covered, displaylist::Damage& damage);
 
  private:
   void make_outline(const Shape& shape, const StrokeStyle* stroke, float tolerance,
@@ -53,6 +54,7 @@ class ShapeCoverer {
   GlyphAtlas atlas_;
   CoveredShape fresh_;
   StripBuffer scratch_;
+  std::vector<CellAlphas> spare_alphas_;
 };
 
 }  // namespace steadylight::render

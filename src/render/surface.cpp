@@ -43,7 +43,7 @@ void Surface::update(Painter& painter) {
   bins_stale_ = bins_stale_ || updates_.size() * 4 > marks_.size();
   for (const MarkUpdate& update : updates_) {
     spoil_backdrops_over(*update.staged);
-    if (!bins_stale_ && update.kind != MarkUpdate::Kind::Repaint) bins_.remove(update.staged->mark);
+    if (!bins_stale_ && update.kind == MarkUpdate::Kind::Replace) bins_.remove(update.staged->mark);
   }
   const bool many = updates_.size() >= kManyUpdates;
   pool_.for_each(updates_.size(), many,
@@ -54,7 +54,9 @@ void Surface::update(Painter& painter) {
   }
   for (const MarkUpdate& update : updates_) {
     spoil_backdrops_over(*update.staged);
-    if (!bins_stale_ && update.kind != MarkUpdate::Kind::Repaint) bins_.add(update.staged->mark);
+    if (bins_stale_) continue;
+    if (update.kind == MarkUpdate::Kind::Replace) bins_.add(update.staged->mark);
+    if (update.kind == MarkUpdate::Kind::Reshape) bins_.renew(update.staged->mark, update.reshaped);
   }
   updates_.clear();
   if (std::exchange(bins_stale_, false)) {
@@ -69,14 +71,16 @@ void Surface::update(Painter& painter) {
   }
 }
 
-void Surface::update_mark(const MarkUpdate& update, int worker) {
+void Surface::update_mark(MarkUpdate& update, int worker) {
   StagedItem& staged = *update.staged;
   displaylist::Damage& damage = damage_[worker];
   ShapeCoverer& coverer = coverers_[worker];
   const Draw* draw = std::get_if<Draw>(update.item);
   const StrokeStyle* stroke = draw != nullptr && draw->stroke ? &*draw->stroke : nullptr;
-  if (update.kind == MarkUpdate::Kind::Reshape)
-    return coverer.reshape(draw->shape, stroke, staged.placement, staged.shape, damage);
+  if (update.kind == MarkUpdate::Kind::Reshape) {
+    update.reshaped = coverer.reshape(draw->shape, stroke, staged.placement, staged.shape, damage);
+    return;
+  }
   damage.add(staged.shape.coverage);
   if (!staged.shown) return staged.shape.coverage.clear();
   if (update.kind == MarkUpdate::Kind::Replace) {

@@ -54,6 +54,8 @@ struct MarkUpdate {
   /// A group's mark shows the picture in its shader.
   const displaylist::Item* item = nullptr;
   Kind kind = Kind::Replace;
+  /// Where a Reshape has changed the coverage.
+  BandRange reshaped;
 };
 
 /// A picture's marks, sorted into tiles, and the cells that changed since it was last drawn.
@@ -85,7 +87,7 @@ class Surface {
     bool stale = true;
   };
 
-  void update_mark(const MarkUpdate& update, int worker);
+  void update_mark(MarkUpdate& update, int worker);
   void spoil_backdrops_over(const StagedItem& changed);
   void blur_backdrop(StagedItem& backdrop, Painter& painter);
   PixelRect backdrop_source(const StagedItem& backdrop) const;

@@ -12,6 +12,12 @@ auto after_order(std::vector<TileBins::Entry>& bin, std::uint32_t order) {
   return place;
 }
 
+TileBins::Entry entry_of(const Mark& mark, const Strip& strip) {
+  return {{strip.partial, strip.solid, mark.coverage->alphas.data() + strip.first_alphas},
+          &mark,
+          mark.order};
+}
+
 }  // namespace
 
 void TileBins::reset(CellGrid grid) {
@@ -24,7 +30,7 @@ void TileBins::add(const Mark& mark) {
   constexpr std::size_t kFirstCapacity = 8;
   for (const Strip& strip : mark.coverage->strips) {
     std::vector<Entry>& bin = bins_[grid_.tile_index(strip.band, strip.column)];
-    const Entry entry{mark.order, &mark, &strip};
+    const Entry entry = entry_of(mark, strip);
     if (bin.capacity() == 0) bin.reserve(kFirstCapacity);
     if (bin.empty() || bin.back().order < mark.order) {
       bin.push_back(entry);
@@ -38,6 +44,21 @@ void TileBins::remove(const Mark& mark) {
   for (const Strip& strip : mark.coverage->strips) {
     std::vector<Entry>& bin = bins_[grid_.tile_index(strip.band, strip.column)];
     bin.erase(after_order(bin, mark.order) - 1);
+  }
+}
+
+void TileBins::renew(const Mark& mark, BandRange bands) {
+  std::span<const Strip> strips = mark.coverage->strips_in(bands);
+  for (int tile = grid_.tile_index(bands.begin, 0); tile < grid_.tile_index(bands.end, 0); ++tile) {
+    std::vector<Entry>& bin = bins_[tile];
+    const auto after = after_order(bin, mark.order);
+    const bool was_here = after != bin.begin() && after[-1].order == mark.order;
+    if (strips.empty() || grid_.tile_index(strips[0].band, strips[0].column) != tile) {
+      if (was_here) bin.erase(after - 1);
+      continue;
+    }
+    *(was_here ? after - 1 : bin.emplace(after)) = entry_of(mark, strips[0]);
+    strips = strips.subspan(1);
   }
 }
 

@@ -35,9 +35,9 @@ struct Mark {
 class TileBins {
  public:
   struct Entry {
-    std::uint32_t order = 0;
+    TileCover cover;
     const Mark* mark = nullptr;
-    const Strip* strip = nullptr;
+    std::uint32_t order = 0;
   };
 
   /// Empties all bins, and keeps their memory.
@@ -45,6 +45,8 @@ class TileBins {
   /// The mark's order and coverage must not change until it is removed.
   void add(const Mark& mark);
   void remove(const Mark& mark);
+  /// For a mark that was not removed, and whose coverage has changed only in `bands`.
+  void renew(const Mark& mark, BandRange bands);
 
   std::span<const Entry> tile(int index) const { return bins_[index]; }
 

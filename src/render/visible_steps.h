@@ -10,8 +10,10 @@ namespace steadylight::render {
 /// The cells of one tile in which a mark shows.
 struct Step {
   const Mark* mark;
-  const Strip* strip;
+  const TileCover* cover;
   CellMask cells;
+  /// Those of them in which it hides all below, and nothing lies on it.
+  CellMask alone;
 };
 
 /// Finds what must be drawn in a tile, and leaves out what opaque paint hides.
@@ -24,13 +26,19 @@ class VisibleSteps {
     if (room_.size() < entries.size()) room_.resize(entries.size() * 2);
     Step* const end = room_.data() + room_.size();
     Step* first = end;
+    CellMask touched = 0;
     for (auto entry = entries.rbegin(); entry != entries.rend() && wanted != 0; ++entry) {
-      const CellMask cells = entry->strip->cells() & wanted;
+      const CellMask cells = entry->cover.cells() & wanted;
       if (cells == 0 || entry->order >= end_order) continue;
+      __builtin_prefetch(entry->cover.alphas);
       const Mark& mark = *entry->mark;
-      *--first = {&mark, entry->strip, cells};
-      if (mark.shader.replaces && mark.layer == nullptr) wanted &= ~entry->strip->solid;
+      const CellMask hides =
+          mark.shader.replaces && mark.layer == nullptr ? entry->cover.solid & wanted : 0;
+      *--first = {&mark, &entry->cover, cells, hides & ~touched};
+      touched |= cells;
+      wanted ^= hides;
     }
+    touched_ = touched;
     steps_ = {first, end};
     return wanted;
   }
@@ -38,7 +46,11 @@ class VisibleSteps {
   /// Back to front.
   std::span<const Step> steps() const { return steps_; }
 
+  /// The cells of all steps.
+  CellMask touched() const { return touched_; }
+
  private:
+  CellMask touched_ = 0;
   std::vector<Step> room_;
   std::span<const Step> steps_;
 };

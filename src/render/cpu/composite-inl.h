@@ -26,37 +26,62 @@ inline void fill(std::uint32_t color, CellMask cells, CellPixels* tile) {
   rewrite(cells, tile, [&](int, int) HWY_ATTR { return hn::Set(kPixels, color); });
 }
 
+/// Whole rows of runs, since memory takes pixels fastest in order.
+inline void fill_through(std::uint32_t color, const Through& through) {
+  const hn::CappedTag<std::uint32_t, kCellWidth> row_tag;
+  const std::size_t stride = through.stride;
+  for (CellMask cells = through.cells; cells != 0;) {
+    const auto [first, count] = take_run(cells);
+    std::byte* row = through.corner + first * kCellWidth * sizeof(color);
+    for (int y = 0; y < kCellHeight; ++y, row += stride) {
+      HWY_UNROLL(2)
+      for (int x = 0; x < count * kCellWidth; x += hn::MaxLanes(row_tag))
+        hn::StoreU(hn::Set(row_tag, color), row_tag, reinterpret_cast<std::uint32_t*>(row) + x);
+    }
+  }
+}
+
+/// The weights of one vector's pixels.
+HWY_INLINE Shorts weight_of(const CellAlphas& cover, int vector) {
+  constexpr int kBlock = 16;
+  alignas(64) static constexpr auto kSpread = [] {
+    std::array<std::uint32_t, kBlock> order{};
+    for (int i = 0; i < kBlock; ++i) order[i] = i * 0x01010101;
+    return order;
+  }();
+  const int first = vector * kLanes;
+  const auto doubled =
+      hn::TableLookupBytes(hn::LoadDup128(kBytes, &cover.alpha[first / kBlock * kBlock]),
+                           hn::Load(kPixels, &kSpread[first % kBlock]));
+  return hn::BitCast(kShorts, hn::ShiftRight<1>(hn::BitCast(kUnsignedShorts, doubled)));
+}
+
 template <typename Source>
-HWY_INLINE void blend_from(Source source, bool replaces, const Strip strip,
-                           const CellAlphas* alphas, CellMask cells,
+HWY_INLINE void blend_from(Source source, bool replaces, const TileCover cover, CellMask cells,
                            CellPixels* HWY_RESTRICT tile) {
-  const auto cover = [&](int cell, int i) HWY_ATTR {
-    const hn::Rebind<std::uint8_t, PixelTag> narrow;
-    const std::uint8_t* bytes = alphas[strip.alphas_index(cell)].alpha.data() + i * kLanes;
-    return weight_of_byte(hn::PromoteTo(kPixels, hn::LoadU(narrow, bytes)), 0);
-  };
   if (replaces) {
-    rewrite(cells & strip.solid, tile, source);
-    rewrite(cells & strip.partial, tile, [&](int cell, int i) HWY_ATTR {
-      return mixed(load(tile[cell], i), source(cell, i), cover(cell, i));
+    rewrite(cells & cover.solid, tile, source);
+    rewrite(cells & cover.partial, tile, [&](int cell, int i) HWY_ATTR {
+      return mixed(load(tile[cell], i), source(cell, i), weight_of(cover.alphas_of(cell), i));
     });
   } else {
-    rewrite(cells & strip.solid, tile,
+    rewrite(cells & cover.solid, tile,
             [&](int cell, int i) HWY_ATTR { return over(source(cell, i), load(tile[cell], i)); });
-    rewrite(cells & strip.partial, tile, [&](int cell, int i) HWY_ATTR {
-      return over(scaled(source(cell, i), cover(cell, i)), load(tile[cell], i));
+    rewrite(cells & cover.partial, tile, [&](int cell, int i) HWY_ATTR {
+      return over(scaled(source(cell, i), weight_of(cover.alphas_of(cell), i)),
+                  load(tile[cell], i));
     });
   }
 }
 
-inline void blend(const BlendSource& source, const Strip& strip, const CellAlphas* alphas,
-                  CellMask cells, CellPixels* tile) {
+inline void blend(const BlendSource& source, const TileCover& cover, CellMask cells,
+                  CellPixels* tile) {
   if (const CellPixels* from = source.cells) {
     blend_from([from](int cell, int i) HWY_ATTR { return load(from[cell], i); }, source.replaces,
-               strip, alphas, cells, tile);
+               cover, cells, tile);
   } else {
     blend_from([color = source.color](int, int) HWY_ATTR { return hn::Set(kPixels, color); },
-               source.replaces, strip, alphas, cells, tile);
+               source.replaces, cover, cells, tile);
   }
 }
 

@@ -3,24 +3,53 @@
 #include <algorithm>
 
 namespace steadylight::render {
+namespace {
+
+Through whole_cells_of(const PixelView& target, TileOrigin tile) {
+  const int first = std::max(-tile.x / kCellWidth, 0);
+  const int end = std::min((target.width - tile.x) / kCellWidth, kTileCells);
+  if (target.layout != PixelLayout::Argb8888 || tile.y + kCellHeight > target.height ||
+      end <= first)
+    return {};
+  return {cell_range(first, end), target.row(tile.y) + std::ptrdiff_t{tile.x} * 4, target.stride};
+}
+
+}  // namespace
 
 void Compositor::draw(const Composition& composition, BandRange bands, const PixelView& target,
                       TileOrigin corner) {
   const int across = composition.cells.grid().tiles_across();
   make_buffers(2);
-  CellPixels* const tile = buffer(0);
   for (int band = bands.begin; band < bands.end; ++band) {
     for (int column = 0; column < across; ++column) {
       const int index = band * across + column;
-      const CellMask wanted = composition.cells.tile(index);
-      if (wanted == 0) continue;
+      if (composition.cells.tile(index) == 0) continue;
       origin_ = {column * kTileCells * kCellWidth, band * kCellHeight};
-      const CellMask bare = visible_.find(composition, index, wanted);
-      if (bare != 0) kernels_.fill(composition.background, bare, tile);
-      run(visible_.steps(), nullptr, 0);
-      kernels_.store(tile, wanted, {origin_.x - corner.x, origin_.y - corner.y}, target);
+      draw_tile(composition, index, target, {origin_.x - corner.x, origin_.y - corner.y});
     }
   }
+}
+
+inline void Compositor::draw_tile(const Composition& composition, int index,
+                                  const PixelView& target, TileOrigin in_target) {
+  const CellMask wanted = composition.cells.tile(index);
+  CellPixels* const tile = buffer(0);
+  through_ = whole_cells_of(target, in_target);
+  written_ = 0;
+  if (const CellMask bare = visible_.find(composition, index, wanted); bare != 0) {
+    fill_through(composition.background, bare & ~visible_.touched());
+    kernels_.fill(composition.background, bare ^ written_, tile);
+  }
+  run(visible_.steps(), nullptr, 0);
+  if (wanted != written_) kernels_.store(tile, wanted ^ written_, in_target, target);
+}
+
+/// Returns the cells that it could write.
+inline CellMask Compositor::fill_through(std::uint32_t color, CellMask cells) {
+  cells &= through_.cells;
+  if (cells != 0) kernels_.fill_through(color, {cells, through_.corner, through_.stride});
+  written_ |= cells;
+  return cells;
 }
 
 /// Draws steps of `layer`, and of the layers in it, into the buffer at `depth`.
@@ -59,20 +88,30 @@ inline void Compositor::paint(const Step& step, std::size_t depth) {
   CellPixels* const tile = buffer(depth);
   BlendSource source{nullptr, shader.color, shader.replaces};
   CellMask blended = step.cells;
-  if (shader.kind != Shader::Kind::Color) {
-    const auto shade = shader.kind == Shader::Kind::Gradient ? kernels_.shade_gradient
-                       : shader.kind == Shader::Kind::Image  ? kernels_.shade_image
-                                                             : kernels_.shade_video;
-    if (const CellMask direct = step.cells & step.strip->solid; shader.replaces && direct != 0) {
-      shade(shader, origin_, direct, tile);
+  if (shader.kind == Shader::Kind::Color) {
+    blended ^= fill_through(shader.color, step.alone);
+  } else {
+    if (const CellMask direct = step.cells & step.cover->solid; shader.replaces && direct != 0) {
+      shade(shader, direct, step.alone, tile);
       blended ^= direct;
     }
     if (blended == 0) return;
-    CellPixels* const shaded = buffer(depth + 1);
-    shade(shader, origin_, blended, shaded);
-    source.cells = shaded;
+    source.cells = buffer(depth + 1);
+    shade(shader, blended, 0, buffer(depth + 1));
   }
-  kernels_.blend(source, *step.strip, step.mark->coverage->alphas.data(), blended, tile);
+  kernels_.blend(source, *step.cover, blended, tile);
+}
+
+inline void Compositor::shade(const Shader& shader, CellMask cells, CellMask alone,
+                              CellPixels* tile) {
+  if (shader.kind == Shader::Kind::Gradient) {
+    written_ |= kernels_.shade_gradient(shader, origin_, cells, tile,
+                                        {alone & through_.cells, through_.corner, through_.stride});
+  } else if (shader.kind == Shader::Kind::Image) {
+    kernels_.shade_image(shader, origin_, cells, tile);
+  } else {
+    kernels_.shade_video(shader, origin_, cells, tile);
+  }
 }
 
 void Compositor::make_buffers(std::size_t count) {

@@ -23,6 +23,10 @@ class Compositor {
     std::array<CellPixels, kTileCells> cells;
   };
 
+  void draw_tile(const Composition& composition, int index, const PixelView& target,
+                 TileOrigin in_target);
+  CellMask fill_through(std::uint32_t color, CellMask cells);
+  void shade(const Shader& shader, CellMask cells, CellMask alone, CellPixels* tile);
   void run(std::span<const Step> steps, const Layer* layer, std::size_t depth);
   void run_layer(const LayerSteps& steps, std::size_t depth);
   void paint(const Step& step, std::size_t depth);
@@ -32,6 +36,9 @@ class Compositor {
 
   const Kernels& kernels_;
   TileOrigin origin_;
+  /// Of the tile at hand: the cells that could go straight to the target, and those that have.
+  Through through_;
+  CellMask written_ = 0;
   VisibleSteps visible_;
   std::vector<std::unique_ptr<Tile>> buffers_;
 };

@@ -79,9 +79,10 @@ void apply_filter(const Kernels& kernels, const displaylist::Group& group,
         if (shadow.inner != inner) continue;
         const std::vector<std::uint8_t> alphas = shadow_alphas(kernels, shadow, transform, content);
         for_each_run(result, [&](std::size_t first, CellMask cells) {
-          kernels.blend({.color = premultiplied(shadow.color)}, {.partial = cells},
-                        reinterpret_cast<const CellAlphas*>(alphas.data()) + first, cells,
-                        as_cells(result) + first);
+          kernels.blend({.color = premultiplied(shadow.color)},
+                        {.partial = cells,
+                         .alphas = reinterpret_cast<const CellAlphas*>(alphas.data()) + first},
+                        cells, as_cells(result) + first);
         });
       }
     };

@@ -43,16 +43,17 @@ HWY_INLINE Pixels color_at(const RampSegment& segment, Floats t) {
 }
 
 /// Most cells lie within one segment, and most often the one of the cell before. Those cost no
-/// search and no table.
+/// search and no table. `near`, if given, has a segment for each cell to search from.
 template <displaylist::GradientKind Kind, bool Perspective>
 void shade_ramp(const Shader& shader, TileOrigin origin, CellMask cells,
-                CellPixels* HWY_RESTRICT tile) {
+                CellPixels* HWY_RESTRICT tile, const std::int32_t* near = nullptr) {
   const PaintGrid<Perspective> grid(shader.to_paint, origin);
   const RampSegment* const lowest = shader.ramp.data();
   const RampSegment* const highest = &shader.ramp.back();
   const RampSegment* segment = lowest + (highest - lowest) / 2;
   while (cells != 0) {
     const int cell = take_first_cell(cells);
+    if (near != nullptr) segment = lowest + near[cell];
     Floats t[kCellVectors];
     HWY_UNROLL(8)
     for (int i = 0; i < kCellVectors; ++i) {
@@ -120,82 +121,112 @@ HWY_INLINE unsigned bits_of(hn::Mask<decltype(kFloats)> mask) {
 
 /// Both halves of each lane get the number, rounded. It may be negative.
 HWY_INLINE void store_twice(Floats number, std::uint32_t* to) {
-  hn::Store(shuffle_bytes(hn::BitCast(kPixels, number + splat(0x1.8p23F)), 0x01000100), kPixels,
-            to);
+  hn::StoreU(shuffle_bytes(hn::BitCast(kPixels, number + splat(0x1.8p23F)), 0x01000100), kPixels,
+             to);
 }
 
-/// Shades the cells that lie within one segment, and over which a plane is true to an eighth of a
-/// level. Their pixels cost one 16-bit addition each to place. Returns the other cells.
+/// For each cell of a tile, a segment that begins below it, and its weight in that segment as a
+/// plane. Weights are in both halves of a word.
+struct CellWeights {
+  std::array<std::int32_t, kTileCells + kLanes> segment;
+  std::array<std::uint32_t, kTileCells + kLanes> corner;
+  std::array<std::uint32_t, kTileCells + kLanes> per_x;
+  std::array<std::uint32_t, kTileCells + kLanes> per_y;
+};
+
+/// Returns the cells that lie within one segment, and over which a plane is true to an eighth of a
+/// level.
 template <displaylist::GradientKind Kind>
-CellMask shade_planes(const Shader& shader, TileOrigin origin, CellMask cells,
-                      CellPixels* HWY_RESTRICT tile) {
-  constexpr float kHalfWidth = (kCellWidth - 1) / 2.F;
-  constexpr float kHalfHeight = (kCellHeight - 1) / 2.F;
+HWY_INLINE CellMask find_planes(const Shader& shader, TileOrigin origin, CellMask cells,
+                                CellWeights& weights) {
+  const Transform map = shader.to_paint;
+  const std::span<const RampSegment> ramp = shader.ramp;
+  CellMask planar = 0;
+  for (CellMask left = cells; left != 0;) {
+    const int first = std::countr_zero(left);
+    left &= ~(((CellMask{1} << kLanes) - 1) << first);
+    const Floats x = splat(static_cast<float>(origin.x + first * kCellWidth) + kCellWidth / 2.F) +
+                     hn::ConvertTo(kFloats, lane_numbers()) * splat(kCellWidth);
+    const CellPlanes plane = planes_of<Kind>(map, shader.cell_reach, x,
+                                             static_cast<float>(origin.y) + kCellHeight / 2.F);
+    const Floats across = plane.per_x * splat(kHalfCellWidth);
+    const Floats down = plane.per_y * splat(kHalfCellHeight);
+    const Floats spread = hn::Abs(across) + hn::Abs(down);
+    const Floats least = plane.centre - spread;
+    // The first segment is of one colour.
+    Ints index = hn::Zero(kInts);
+    Floats zero_at = hn::Zero(kFloats);
+    Floats scale = hn::Zero(kFloats);
+    Floats steepness = hn::Zero(kFloats);
+    Floats end = splat(ramp[0].inner_end);
+    for (const RampSegment& segment : ramp.subspan(1)) {
+      const auto begun = least >= splat(segment.inner_begin);
+      index -= hn::BitCast(kInts, hn::VecFromMask(kFloats, begun));
+      zero_at = hn::IfThenElse(begun, splat(segment.origin), zero_at);
+      scale = hn::IfThenElse(begun, splat(segment.scale), scale);
+      end = hn::IfThenElse(begun, splat(segment.inner_end), end);
+      if constexpr (Kind != displaylist::GradientKind::Linear)
+        steepness = hn::IfThenElse(begun, splat(segment.steepness), steepness);
+    }
+    planar |= CellMask{bits_of(hn::And(plane.centre + spread + plane.error < end,
+                                       plane.error * steepness <= splat(0.125F)))}
+              << first;
+    hn::StoreU(index, kInts, &weights.segment[first]);
+    store_twice((plane.centre - across - down - zero_at) * scale, &weights.corner[first]);
+    store_twice(plane.per_x * scale, &weights.per_x[first]);
+    store_twice(plane.per_y * scale, &weights.per_y[first]);
+  }
+  return planar & cells;
+}
+
+/// A pixel costs one 16-bit addition to place.
+template <typename Put>
+HWY_INLINE void shade_planes(const RampSegment* ramp, const CellWeights& weights, CellMask cells,
+                             Put put_vector) {
   constexpr int kRowsPerVector = std::max(kLanes / kCellWidth, 1);
   constexpr int kVectorsPerRow = std::max(kCellWidth / kLanes, 1);
-  const Transform map = shader.to_paint;
-  const float cell_reach =
-      kHalfWidth * length({map.a, map.b}) + kHalfHeight * length({map.c, map.d});
   const Pixels lane_twice = hn::BitCast(kPixels, lane_numbers()) * hn::Set(kPixels, 0x00010001);
   const Shorts lane_x = hn::BitCast(kShorts, lane_twice) & hn::Set(kShorts, kCellWidth - 1);
   const Shorts lane_y = hn::ShiftRight<3>(hn::BitCast(kShorts, lane_twice));
   const auto twice = [](const std::uint32_t& number)
                          HWY_ATTR { return hn::BitCast(kShorts, hn::Set(kPixels, number)); };
-  CellMask others = 0;
   while (cells != 0) {
-    const int first = std::countr_zero(cells);
-    auto waiting = static_cast<unsigned>(cells >> first) & ((1U << kLanes) - 1);
-    cells ^= CellMask{waiting} << first;
-    const Floats x = splat(static_cast<float>(origin.x + first * kCellWidth) + kCellWidth / 2.F) +
-                     hn::ConvertTo(kFloats, lane_numbers()) * splat(kCellWidth);
-    const CellPlanes plane =
-        planes_of<Kind>(map, cell_reach, x, static_cast<float>(origin.y) + kCellHeight / 2.F);
-    const Floats spread =
-        hn::Abs(plane.per_x) * splat(kHalfWidth) + hn::Abs(plane.per_y) * splat(kHalfHeight);
-    const Floats least = plane.centre - spread;
-    const Floats most = plane.centre + spread + plane.error;
-    const Floats corner =
-        plane.centre - plane.per_x * splat(kHalfWidth) - plane.per_y * splat(kHalfHeight);
-    for (const RampSegment& segment : shader.ramp) {
-      const unsigned begun = bits_of(least < splat(segment.end)) & waiting;
-      if (begun == 0) continue;
-      const unsigned within =
-          begun & bits_of(hn::And(
-                      hn::And(least >= splat(segment.inner_begin), most < splat(segment.inner_end)),
-                      plane.error * splat(segment.steepness) <= splat(0.125F)));
-      others |= CellMask{begun ^ within} << first;
-      HWY_ALIGN std::uint32_t start[kLanes];
-      HWY_ALIGN std::uint32_t per_x[kLanes];
-      HWY_ALIGN std::uint32_t per_y[kLanes];
-      store_twice((corner - splat(segment.origin)) * splat(segment.scale), start);
-      store_twice(plane.per_x * splat(segment.scale), per_x);
-      store_twice(plane.per_y * splat(segment.scale), per_y);
-      const Pixels color = hn::Set(kPixels, segment.color);
-      const Shorts red_blue_change = twice(segment.red_blue_change);
-      const Shorts alpha_green_change = twice(segment.alpha_green_change);
-      for (CellMask lanes = within; lanes != 0;) {
-        const int lane = take_first_cell(lanes);
-        Shorts weight = twice(start[lane]) + twice(per_x[lane]) * lane_x;
-        Shorts down = twice(per_y[lane]);
-        if constexpr (kRowsPerVector > 1) {
-          weight += down * lane_y;
-          down += down;
-        }
-        const Shorts across = twice(per_x[lane]) * hn::Set(kShorts, kLanes);
-        HWY_UNROLL(4)
-        for (int i = 0; i < kCellVectors; i += kVectorsPerRow, weight += down) {
-          put(changed(color, red_blue_change, alpha_green_change, weight), tile[first + lane], i);
-          if constexpr (kVectorsPerRow > 1)
-            put(changed(color, red_blue_change, alpha_green_change, weight + across),
-                tile[first + lane], i + 1);
-        }
-      }
-      waiting ^= begun;
-      if (waiting == 0) break;
+    const int cell = take_first_cell(cells);
+    const RampSegment& segment = ramp[weights.segment[cell]];
+    const Pixels color = hn::Set(kPixels, segment.color);
+    const Shorts red_blue_change = twice(segment.red_blue_change);
+    const Shorts alpha_green_change = twice(segment.alpha_green_change);
+    Shorts weight = twice(weights.corner[cell]) + twice(weights.per_x[cell]) * lane_x;
+    Shorts down = twice(weights.per_y[cell]);
+    if constexpr (kRowsPerVector > 1) {
+      weight += down * lane_y;
+      down += down;
     }
-    others |= CellMask{waiting} << first;
+    const Shorts across = twice(weights.per_x[cell]) * hn::Set(kShorts, kLanes);
+    HWY_UNROLL(4)
+    for (int i = 0; i < kCellVectors; i += kVectorsPerRow, weight += down) {
+      put_vector(changed(color, red_blue_change, alpha_green_change, weight), cell, i);
+      if constexpr (kVectorsPerRow > 1)
+        put_vector(changed(color, red_blue_change, alpha_green_change, weight + across), cell,
+                   i + 1);
+    }
   }
-  return others;
+}
+
+template <displaylist::GradientKind Kind>
+CellMask shade_mostly_by_planes(const Shader& shader, TileOrigin origin, CellMask cells,
+                                CellPixels* tile, const Through& through) {
+  CellWeights weights;  // NOLINT(*-member-init): only the entries of `cells` are used.
+  const CellMask planar = find_planes<Kind>(shader, origin, cells, weights);
+  const CellMask passed = planar & through.cells;
+  shade_planes(shader.ramp.data(), weights, passed,
+               [through](Pixels pixels, int cell, int i)
+                   HWY_ATTR { put(pixels, through, cell, i); });
+  shade_planes(shader.ramp.data(), weights, planar ^ passed,
+               [tile](Pixels pixels, int cell, int i) HWY_ATTR { put(pixels, tile[cell], i); });
+  if (planar != cells)
+    shade_ramp<Kind, false>(shader, origin, cells ^ planar, tile, weights.segment.data());
+  return passed;
 }
 
 template <bool Perspective>
@@ -213,13 +244,19 @@ void shade_ramp_of_kind(const Shader& shader, TileOrigin origin, CellMask cells,
   }
 }
 
-inline void shade_gradient(const Shader& shader, TileOrigin origin, CellMask cells,
-                           CellPixels* tile) {
+inline CellMask shade_gradient(const Shader& shader, TileOrigin origin, CellMask cells,
+                               CellPixels* tile, const Through& through) {
   using enum displaylist::GradientKind;
-  if (!shader.to_paint.is_affine()) return shade_ramp_of_kind<true>(shader, origin, cells, tile);
-  if (shader.gradient == Linear) cells = shade_planes<Linear>(shader, origin, cells, tile);
-  if (shader.gradient == Radial) cells = shade_planes<Radial>(shader, origin, cells, tile);
-  if (cells != 0) shade_ramp_of_kind<false>(shader, origin, cells, tile);
+  if (!shader.to_paint.is_affine()) {
+    shade_ramp_of_kind<true>(shader, origin, cells, tile);
+  } else if (shader.gradient == Linear) {
+    return shade_mostly_by_planes<Linear>(shader, origin, cells, tile, through);
+  } else if (shader.gradient == Radial) {
+    return shade_mostly_by_planes<Radial>(shader, origin, cells, tile, through);
+  } else {
+    shade_ramp_of_kind<false>(shader, origin, cells, tile);
+  }
+  return 0;
 }
 
 }  // namespace steadylight::render::HWY_NAMESPACE

@@ -17,8 +17,8 @@
 namespace steadylight::render::HWY_NAMESPACE {
 
 constexpr Kernels kernels_named(std::string_view name) {
-  return {name,  fill,        shade_gradient, shade_image, shade_video,
-          blend, blend_layer, apply_mask,     store,       filter_columns};
+  return {name,  fill,        fill_through, shade_gradient, shade_image,   shade_video,
+          blend, blend_layer, apply_mask,   store,          filter_columns};
 }
 
 }  // namespace steadylight::render::HWY_NAMESPACE

@@ -24,6 +24,15 @@ struct TileOrigin {
   int y = 0;
 };
 
+/// Cells of a tile on which nothing more is drawn. A kernel may write those straight to the target,
+/// where they lie whole and as Argb8888.
+struct Through {
+  CellMask cells = 0;
+  /// The tile's top left pixel.
+  std::byte* corner = nullptr;
+  std::size_t stride = 0;
+};
+
 /// Pixels to be blended: those of `cells`, or where that is null, `color`.
 struct BlendSource {
   const CellPixels* cells = nullptr;
@@ -36,12 +45,15 @@ struct BlendSource {
 struct Kernels {
   std::string_view name;
   void (*fill)(std::uint32_t color, CellMask cells, CellPixels* tile);
-  void (*shade_gradient)(const Shader& shader, TileOrigin origin, CellMask cells, CellPixels* tile);
+  void (*fill_through)(std::uint32_t color, const Through& through);
+  /// Returns the cells that it wrote through, and not to the tile.
+  CellMask (*shade_gradient)(const Shader& shader, TileOrigin origin, CellMask cells,
+                             CellPixels* tile, const Through& through);
   void (*shade_image)(const Shader& shader, TileOrigin origin, CellMask cells, CellPixels* tile);
   void (*shade_video)(const Shader& shader, TileOrigin origin, CellMask cells, CellPixels* tile);
-  /// Blends `cells` as far as `strip` covers them. `alphas` is the array that the strip indexes.
-  void (*blend)(const BlendSource& source, const Strip& strip, const CellAlphas* alphas,
-                CellMask cells, CellPixels* tile);
+  /// Blends `cells` as far as they are covered.
+  void (*blend)(const BlendSource& source, const TileCover& cover, CellMask cells,
+                CellPixels* tile);
   void (*blend_layer)(const CellPixels* layer, float opacity, BlendMode mode, CellMask cells,
                       CellPixels* tile);
   /// Scales the tile by the mask's alpha, or by its luminance.

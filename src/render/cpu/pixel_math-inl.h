@@ -42,6 +42,20 @@ HWY_INLINE void put(Pixels pixels, CellPixels& cell, int vector) {
   hn::StoreU(pixels, kPixels, cell.pixel.data() + vector * kLanes);
 }
 
+HWY_INLINE void put(Pixels pixels, const Through& through, int cell, int vector) {
+  const auto put_row = [&](auto part, int pixel) HWY_ATTR {
+    std::byte* const row = through.corner + pixel / kCellWidth * through.stride;
+    hn::StoreU(part, hn::DFromV<decltype(part)>(),
+               reinterpret_cast<std::uint32_t*>(row) + cell * kCellWidth + pixel % kCellWidth);
+  };
+#if HWY_TARGET == HWY_AVX3
+  put_row(hn::LowerHalf(pixels), vector * kLanes);
+  put_row(hn::UpperHalf(hn::Half<PixelTag>(), pixels), vector * kLanes + kCellWidth);
+#else
+  put_row(pixels, vector * kLanes);
+#endif
+}
+
 /// Rounds a number from 0 to 65535 into the low half of each lane. The high half is junk.
 HWY_INLINE Pixels rounded(Floats value) {
   return hn::BitCast(kPixels, value + splat(0x1p23F));

@@ -15,14 +15,6 @@ constexpr std::size_t kFullBatchCells = 1 << 15;
 constexpr std::size_t kFullBatchPaints = 1 << 16;
 constexpr int kFullAtlasRows = 1000;
 
-/// Takes the leftmost run out of `cells`, and gives its first cell and its length.
-std::pair<int, int> take_run(CellMask& cells) {
-  const int first = std::countr_zero(cells);
-  const int count = std::countr_one(cells >> first);
-  cells ^= cell_range(first, first + count);
-  return {first, count};
-}
-
 std::uint32_t form_of(QuadKind kind, BlendMode blend = {}, MaskMode mask = {}) {
   return static_cast<std::uint32_t>(kind) << 16 | static_cast<std::uint32_t>(blend) << 20 |
          static_cast<std::uint32_t>(mask) << 28;
@@ -201,11 +193,11 @@ void Batch::add_composite(Quad quad, const Slot& slot, const Slot& content, cons
 
 void Batch::add_step(const Step& step, Quad quad, const Slot& slot) {
   std::vector<Quad>& quads = passes[slot.pass].quads;
-  const Strip& strip = *step.strip;
+  const TileCover& strip = *step.cover;
   add_runs(quad, step.cells & slot.cells & strip.solid, slot, quads);
   for (CellMask cells = step.cells & slot.cells & strip.partial; cells != 0;) {
     const auto [first, count] = take_run(cells);
-    const CellAlphas* covers = &step.mark->coverage->alphas[strip.alphas_index(first)];
+    const CellAlphas* covers = &strip.alphas_of(first);
     quad.cover = alphas.size();
     alphas.insert(alphas.end(), covers, covers + count);
     add_runs(quad, cell_range(first, first + count), slot, quads);
