@@ -1,3 +1,10 @@
+cmake_minimum_required(VERSION 3.25)
+project(car_3d CXX)
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(steadylight 0.1 REQUIRED)
+endif()
+
+find_package(PkgConfig REQUIRED)
 pkg_check_modules(car_gl REQUIRED IMPORTED_TARGET egl glesv2)
 add_executable(car_3d main.cpp car.cpp)
-target_link_libraries(car_3d PRIVATE steadylight_app PkgConfig::car_gl)
+target_link_libraries(car_3d PRIVATE steadylight::app PkgConfig::car_gl)

@@ -19,7 +19,7 @@ if(STEADYLIGHT_WINDOW)
   list(APPEND recommends libsdl2-2.0-0)
 endif()
 if(STEADYLIGHT_GSTREAMER)
-  list(APPEND recommends libgstreamer1.0-0 gstreamer1.0-plugins-base)
+  list(APPEND depends libgstreamer1.0-0 gstreamer1.0-plugins-base) # The demo's camera
 endif()
 
 # Code of these may be inside the program, so their notices go with it. Other systems than Debian

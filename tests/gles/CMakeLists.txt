@@ -1,3 +1,7 @@
+if(CMAKE_CROSSCOMPILING) # The sysroot has no Mesa driver.
+  return()
+endif()
+
 pkg_check_modules(gles REQUIRED IMPORTED_TARGET glesv2)
 add_suite(gles steadylight_render steadylight_scene PkgConfig::gles)
 target_sources(gles_test PRIVATE ../render/random_list.cpp)

@@ -1,0 +1,2 @@
+add_suite(cli steadylight_cli)
+add_dependencies(cli_test steadylight)
