@@ -40,7 +40,7 @@ Command buffers_explain_command() {
     return {};
   };
   return {"explain",
-          "Say what buffers some participants would get, or who conflicts",
+          "Says what buffers some participants would get, or who conflicts",
           {{"FILE", &options->path, "The participants, as JSON", true, {}, load},
            {"--json", &options->json, "Print JSON"}},
           run};
@@ -87,7 +87,7 @@ Command buffers_serve_command() {
   const auto positive = number_between(1, 1 << 20);
   return {
       "serve",
-      "Run the buffer service",
+      "Runs the buffer service",
       {buffers_socket_option(options->serve.socket_path),
        {"--heap", &options->serve.heaps,
         "system (the default), udmabuf, dma:NAME or dumb:CARD; repeat it, best first"},
@@ -125,7 +125,7 @@ Command buffers_list_command() {
     return {};
   };
   return {"list",
-          "Show the live collections, and who holds what memory",
+          "Shows the live collections, and who holds what memory",
           {buffers_socket_option(*path)},
           run};
 }
@@ -135,7 +135,7 @@ Command buffers_list_command() {
 Command buffers_command() {
   return {
       .name = "buffers",
-      .help = "Agree on buffers that processes share",
+      .help = "Serves and explains buffers that processes share",
       .subcommands = {buffers_serve_command(), buffers_list_command(), buffers_explain_command()}};
 }
 

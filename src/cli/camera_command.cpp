@@ -23,7 +23,7 @@ Command camera_command() {
     return app::run_camera(typed->options);
   };
   return {.name = "camera",
-          .help = "Feed a camera or a video into a running app's [[surface]]",
+          .help = "Feeds a camera or a video into a running app's [[surface]]",
           .arguments = {{"SOURCE", &typed->source, "A V4L2 device, or a video file to loop", true},
                         {"--pipeline", &typed->is_pipeline, "SOURCE is a GStreamer pipeline"},
                         {"--tag", &typed->options.tag, "The surface's node (default #camera)"},

@@ -64,13 +64,13 @@ Command can_command() {
   const auto options = std::make_shared<DecodeOptions>();
   Command decode{
       .name = "decode",
-      .help = "Print the signals of each frame of a candump log, as a JSON object a line",
+      .help = "Prints the signals of each frame of a candump log, as a JSON object a line",
       .arguments = {{"DBC", &options->dbc, "The DBC file", true},
                     {"LOG", &options->log, "The candump log (default: standard input)"},
                     {"--j1939", &options->j1939,
                      "Take 29-bit ids as J1939, whatever the DBC says"}},
       .run = [options] { return decode_log(*options); }};
-  return {.name = "can", .help = "Work with CAN logs", .subcommands = {std::move(decode)}};
+  return {.name = "can", .help = "Works with CAN logs", .subcommands = {std::move(decode)}};
 }
 
 }  // namespace steadylight::cli

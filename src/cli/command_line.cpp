@@ -70,7 +70,8 @@ int run_command_line(const Command& program, int argc, const char* const* argv) 
     log_error("{}", explain(program, parser, error, program.name));
     return kWrongCallStatus;
   }
-  const Result<> result = chosen->run();
+  Result<> result = chosen->run();
+  if (result && std::fflush(stdout) != 0) result = fail_errno("standard output");
   if (result) return 0;
   log_error("{}", result.error().message);
   return kFailureStatus;

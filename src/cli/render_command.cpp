@@ -94,7 +94,7 @@ Command render_command() {
   };
   scene::ResourcePaths& paths = options->paths;
   return {.name = "render",
-          .help = "Draw one frame of a design into a PNG file",
+          .help = "Draws one frame of a design into a PNG file",
           .arguments = {{"DESIGN", &paths.design, "A .dcf, Figma REST .json or .fig file", true},
                         {"--root", &options->root, "The frame's name or id; `inspect` lists them",
                          true},

@@ -26,7 +26,7 @@ Command signal_command() {
   const Argument socket{"--socket", &options->socket, "The app's socket"};
   Command set{
       .name = "set",
-      .help = "Set a signal",
+      .help = "Sets a signal",
       .arguments = {{"NAME", &options->name, "The signal", true},
                     {"VALUE", &options->value,
                      "A number in the signal's unit, a label, a text, or nan for no data", true},
@@ -36,11 +36,11 @@ Command signal_command() {
                             fmt::format(R"(set "{}" "{}")", options->name, options->value));
       }};
   Command list{.name = "list",
-               .help = "Print each signal's name, value, unit and label, divided by tabs",
+               .help = "Prints each signal's name, value, unit and label, divided by tabs",
                .arguments = {socket},
                .run = [options] { return print_answer(options->socket, "list"); }};
   return {.name = "signal",
-          .help = "Set and list the signals of a running app",
+          .help = "Sets and lists the signals of a running app",
           .arguments = {socket},
           .subcommands = {std::move(set), std::move(list)}};
 }

@@ -32,6 +32,13 @@ TEST(CommandLine, NamesTheNearestToAMistypedWord) {
   EXPECT_THAT(wrong_call({}), HasSubstr("name a command"));
 }
 
+TEST(CommandLine, FailsIfItsResultCannotBeWritten) {
+  const test::Outcome outcome =
+      test::Process({"sh", "-c", "\"$0\" complete 'x ' >/dev/full", test::program_path()}).wait();
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("standard output: No space"));
+}
+
 TEST(Completion, OffersCommandsOptionsAndChoices) {
   EXPECT_EQ(offers("steadylight ins"), "inspect\n");
   EXPECT_EQ(offers("/opt/bin/steadylight  signal "), "set\nlist\n");
