@@ -337,6 +337,37 @@ TEST(Explain, B52_GroupsAndJoinersAreReported) {
       has(out, "'later': {'status': 'refused', 'access': 'none', 'error': 'not_supported'"));
 }
 
+TEST(Explain, B50_AJoinerOverALimitIsRefusedAlone) {
+  const auto crowd = [](std::string_view prefix, int count) {
+    std::string nodes;
+    for (int index = 0; index < count; ++index)
+      nodes += fmt::format("{}{{'name': '{}{}'}}", index > 0 ? ", " : "", prefix, index);
+    return nodes;
+  };
+  const auto report = [&](std::string_view attached, const std::string& children) {
+    const std::string text = fmt::format(
+        "{{'participants': [{{'name': 'a', 'constraints': {{{}}}}}, {{'name': 'big', 'attached': "
+        "{}, 'children': [{}]}}, {{'name': 'small', 'attached': true}}]}}",
+        plain(), attached, children);
+    const TreeFile file = must(parse_tree_file(swap_quotes(text, '\'', '"')));
+    return swap_quotes(explanation_json(file, explain(file, Attempts::Drop)), '"', '\'');
+  };
+  std::string chain;
+  for (int depth = 3; depth <= 257; ++depth)
+    chain = fmt::format("{{'name': 'n{}', 'children': [{}]}}", depth, chain);
+  for (const std::string& excess : {crowd("n", 1022), chain, crowd(std::string(64, 'n'), 1),
+                                    "{'name': 'g', 'one_of': [" + crowd("n", 65) + "]}"}) {
+    const std::string joined = report("true", excess);
+    EXPECT_TRUE(
+        has(joined, "'big': {'status': 'refused', 'access': 'none', 'error': 'invalid_args'"));
+    EXPECT_TRUE(has(joined, "'small': {'status': 'allocated'"));
+    EXPECT_TRUE(has(report("false", excess), "{'ok': false, 'error': 'invalid_args'"));
+  }
+  const std::string full = report("true", crowd("n", 1021));
+  EXPECT_TRUE(has(full, "'big': {'status': 'allocated'"));
+  EXPECT_TRUE(has(full, "'small': {'status': 'refused'"));
+}
+
 TEST(Explain, B52_ABadFileIsAWrongCall) {
   const std::pair<std::string, std::string_view> cases[] = {
       {"{\n  participants", "tree.json: not JSON: line 2, column 3: expected a key"},

@@ -111,8 +111,20 @@ Outcome<> Connection::read_news() {
   }
 }
 
+Outcome<bool> Connection::ask_for_withheld() {
+  if (!withheld_) return false;
+  SL_TRY(send(wire::AskForBuffers{}));
+  withheld_ = false;
+  return true;
+}
+
 Outcome<Allocation> Connection::take_allocation(Instant deadline) {
-  while (failure_ || !allocated_) SL_TRY(read_next(deadline));
+  while (failure_ || !allocated_) {
+    SL_TRY_ASSIGN(const bool came, read_one());
+    if (came) continue;
+    SL_TRY(ask_for_withheld());
+    SL_TRY(await(POLLIN, deadline));
+  }
   if (!allocation_) return refuse(Code::BadState, "the allocation was taken already");
   return *std::exchange(allocation_, std::nullopt);
 }
@@ -147,6 +159,10 @@ Outcome<bool> Connection::read_one() {
 Outcome<> Connection::accept(wire::Reply reply, std::vector<OwnedFd> fds) {
   if (auto* failed = std::get_if<wire::Failed>(&reply.body))
     return Refusal(std::move(failed->fault));
+  if (std::holds_alternative<wire::Withheld>(reply.body)) {
+    withheld_ = true;
+    return {};
+  }
   auto* result = std::get_if<wire::Allocated>(&reply.body);
   if (!result) {
     if (reply.serial == awaited_serial_) reply_ = std::move(reply.body);
@@ -154,6 +170,7 @@ Outcome<> Connection::accept(wire::Reply reply, std::vector<OwnedFd> fds) {
   }
   if (fds.size() != (result->access == Access::None ? 0 : result->settings.count))
     return refuse(Code::Internal, "the buffer service sent the wrong number of buffers");
+  withheld_ = false;
   allocated_ = true;
   allocation_ = Allocation{std::move(result->settings)};
   for (OwnedFd& fd : fds)

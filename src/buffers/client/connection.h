@@ -40,6 +40,8 @@ class Connection {
 
   /// Reads all that has come, and gives the failure if there is one.
   Outcome<> read_news();
+  /// Asks for buffers that the service has withheld. False if there is nothing to ask for.
+  Outcome<bool> ask_for_withheld();
   bool allocated() const { return allocated_; }
   Outcome<Allocation> take_allocation(Instant deadline);
 
@@ -57,6 +59,7 @@ class Connection {
   OwnedFd socket_;
   std::uint64_t awaited_serial_ = 0;
   std::optional<wire::ReplyBody> reply_;
+  bool withheld_ = false;
   bool allocated_ = false;
   std::optional<Allocation> allocation_;
   std::optional<Fault> failure_;

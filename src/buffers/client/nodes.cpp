@@ -150,12 +150,15 @@ Outcome<Allocation> View::wait(Instant deadline) {
 
 Outcome<Allocation> View::take() {
   SL_TRY(status());
+  SL_TRY(connection().ask_for_withheld());
   if (!connection().allocated()) return pending();
   return wait(monotonic_now());
 }
 
 Outcome<> View::check(Instant deadline) {
   SL_TRY(sync(deadline));
+  SL_TRY_ASSIGN(const bool asked, connection().ask_for_withheld());
+  if (asked) SL_TRY(sync(deadline));
   if (!connection().allocated()) return pending();
   return {};
 }

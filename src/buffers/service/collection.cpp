@@ -12,19 +12,11 @@ namespace steadylight::buffers::service {
 namespace {
 
 constexpr Duration kLogDelay = std::chrono::seconds(5);
+/// Work is counted and not timed, so that a tree of usual size always ends in one turn.
+constexpr std::size_t kEntriesPerTurn = 8192;
 
 void count_connected(Node* node, std::ptrdiff_t change) {
   for (; node; node = node->parent) node->connected += change;
-}
-
-void list_unit(Node& node, std::size_t parent, std::vector<Node*>& members,
-               std::vector<TreeNode>& tree) {
-  const std::size_t index = members.size();
-  members.push_back(&node);
-  tree.push_back(
-      {{node.label.text, node.constraints_or_null()}, parent, node.kind == NodeKind::Group});
-  for (const auto& child : node.children)
-    if (!child->attached()) list_unit(*child, index, members, tree);
 }
 
 bool is_deserted(const Node& node) {
@@ -33,8 +25,28 @@ bool is_deserted(const Node& node) {
 
 }  // namespace
 
-Collection::Collection(std::uint64_t id, Memory& memory, pid_t payer)
-    : log_deadline(monotonic_now() + kLogDelay), id_(id), memory_(memory), payer_(payer) {}
+Collection::Talks::Talks(Node& unit) {
+  list(unit, 0);
+  search.emplace(tree);
+}
+
+void Collection::Talks::list(Node& node, std::size_t parent) {
+  const std::size_t index = members.size();
+  members.push_back(&node);
+  tree.push_back({{names.emplace_back(node.label.text), node.constraints_or_null()},
+                  parent,
+                  node.kind == NodeKind::Group});
+  entries += 1 + (node.constraints ? node.constraints->images.size() : 0);
+  for (const auto& child : node.children)
+    if (!child->attached()) list(*child, index);
+}
+
+Collection::Collection(std::uint64_t id, Memory& memory, Handovers& handovers, Payer payer)
+    : log_deadline(monotonic_now() + kLogDelay),
+      id_(id),
+      memory_(memory),
+      handovers_(handovers),
+      payer_(payer) {}
 
 std::string Collection::name() const {
   return name_priority_ ? name_ : fmt::format("collection-{}", id_);
@@ -124,42 +136,26 @@ void Collection::fail(Node& node, Fault fault) {
   remove_deserted_above(above);
 }
 
-void Collection::advance() {
-  if (!std::exchange(newly_ready_, false)) return;
-  const auto can_run = [](const Node* unit) { return !unit->parent || unit->parent->allocated; };
-  for (auto next = ready_units_.end();
-       (next = std::ranges::find_if(ready_units_, can_run)) != ready_units_.end();) {
-    Node& unit = **next;
-    ready_units_.erase(next);
-    negotiate_unit(unit);
+bool Collection::advance() {
+  for (std::size_t work = 0; talks_ || open_talks(); try_next_combination()) {
+    if (work >= kEntriesPerTurn) return true;
+    work += talks_->entries + node_count_;
   }
+  return false;
 }
 
-void Collection::negotiate_unit(Node& unit) {
-  std::vector<Node*> members;
-  std::vector<TreeNode> tree;
-  list_unit(unit, 0, members, tree);
-  Outcome<Choice> choice = agree(members, tree);
-  if (!choice) return fail(unit, std::move(choice.error()));
-  log_deadline.reset();
-
-  // Last to first, so that no node is looked at after its ancestor has gone.
-  const std::vector<bool>& chosen = choice->chosen;
-  for (std::size_t index = members.size(); index-- > 0;) {
-    Node& node = *members[index];
-    if (chosen[index]) {
-      admit(node);
-      if (index > 0 && is_deserted(node)) remove(node, {});
-    } else if (chosen[tree[index].parent]) {
-      remove(node,
-             {{"another child of its group was chosen"}, Code::NotSupported, {}, node.label.text});
-    }
-  }
-  remove_deserted_above(&unit);
+bool Collection::open_talks() {
+  if (!newly_ready_) return false;
+  const auto next = std::ranges::find_if(
+      ready_units_, [](const Node* unit) { return !unit->parent || unit->parent->allocated; });
+  newly_ready_ = next != ready_units_.end();
+  if (!newly_ready_) return false;
+  talks_ = std::make_unique<Talks>(**next);
+  ready_units_.erase(next);
+  return true;
 }
 
-Outcome<Choice> Collection::agree(const std::vector<Node*>& members,
-                                  std::span<const TreeNode> tree) {
+void Collection::try_next_combination() {
   Existing existing;
   if (buffers_) {
     existing.settings = &buffers_->settings();
@@ -167,16 +163,43 @@ Outcome<Choice> Collection::agree(const std::vector<Node*>& members,
       if (node.allocated && node.constraints) existing.admitted.push_back(&*node.constraints);
     });
   }
-  SL_TRY_ASSIGN(Choice choice,
-                negotiate_tree(tree, {&memory_.platform(), buffers_ ? &existing : nullptr}));
-  for (std::size_t index = 0; index < members.size(); ++index)
-    if (choice.chosen[index] &&
-        access_of(members[index]->constraints_or_null(), false) != Access::None)
-      SL_TRY(memory_.check_grant(choice.settings.heap, members[index]->holder.uid));
+  const std::optional<Outcome<Choice>> result =
+      talks_->search->step({&memory_.platform(), buffers_ ? &existing : nullptr});
+  if (!result) return;
+  const std::unique_ptr<Talks> talks = std::move(talks_);
+  Outcome<> provided = *result ? provide_buffers(*talks, **result) : Refusal(result->error());
+  if (!provided) return fail(*talks->members[0], std::move(provided.error()));
+  log_deadline.reset();
+  conclude(*talks, (*result)->chosen);
+}
+
+Outcome<> Collection::provide_buffers(const Talks& talks, const Choice& choice) {
+  for (std::size_t index = 0; index < talks.members.size(); ++index) {
+    const Node& member = *talks.members[index];
+    if (choice.chosen[index] && access_of(member.constraints_or_null(), false) != Access::None)
+      SL_TRY(memory_.check_grant(choice.settings.heap, member.holder.uid));
+  }
   if (!buffers_) {
     SL_TRY_ASSIGN(buffers_, memory_.allocate(choice.settings, name(), payer_));
   }
-  return choice;
+  return {};
+}
+
+void Collection::conclude(const Talks& talks, const std::vector<bool>& chosen) {
+  const std::vector<Node*>& members = talks.members;
+  for (std::size_t index = 0; index < members.size(); ++index)
+    if (chosen[index]) admit(*members[index]);
+  // Last to first, so that no node is looked at after its ancestor has gone.
+  for (std::size_t index = members.size(); index-- > 1;) {
+    Node& node = *members[index];
+    if (chosen[index]) {
+      if (is_deserted(node)) remove(node, {});
+    } else if (chosen[talks.tree[index].parent]) {
+      remove(node,
+             {{"another child of its group was chosen"}, Code::NotSupported, {}, node.label.text});
+    }
+  }
+  remove_deserted_above(members[0]);
 }
 
 void Collection::admit(Node& node) {
@@ -184,15 +207,17 @@ void Collection::admit(Node& node) {
   for (Tracker& tracker : std::exchange(node.trackers, {})) track(node, std::move(tracker));
   if (node.kind != NodeKind::View || node.closed) return;
   const Access access = access_of(node.constraints_or_null(), node.may_write);
-  const Outcome<std::vector<int>> fds = buffers_->descriptors_for(access);
+  Outcome<std::vector<int>> fds = buffers_->descriptors_for(access);
   if (!fds) return node.link->cut_off(fds.error());
-  node.link->send({.body = wire::Allocated{buffers_->settings(), access, buffers_->kind()}}, *fds);
+  handovers_.offer(*node.link, node.holder, {buffers_->settings(), access, buffers_->kind()},
+                   std::move(*fds));
 }
 
 void Collection::remove(Node& top, const Fault& fault) {
   top.for_each([&](Node& node) {
     if (node.link) node.link->cut_off(fault);
     if (node.unit == &node) std::erase(ready_units_, &node);
+    if (talks_ && talks_->members[0] == &node) talks_.reset();
     by_ref_.erase(node.ref);
     --node_count_;
   });

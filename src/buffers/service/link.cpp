@@ -20,7 +20,11 @@ T socket_option(const OwnedFd& fd, int option) {
 }  // namespace
 
 Link::Link(Links& links, OwnedFd socket, Cookie own, Cookie clients, ucred peer)
-    : links_(links), socket_(std::move(socket)), own_(own), clients_(clients), peer_(peer) {
+    : links_(links),
+      socket_(std::make_shared<OwnedFd>(std::move(socket))),
+      own_(own),
+      clients_(clients),
+      peer_(peer) {
   links_.by_either_end_[own_] = this;
   links_.by_either_end_[clients_] = this;
 }

@@ -26,7 +26,8 @@ class Link {
   Link& operator=(const Link&) = delete;
   ~Link();
 
-  int fd() const { return socket_.get(); }
+  int fd() const { return socket_->get(); }
+  const std::shared_ptr<const OwnedFd>& socket() const { return socket_; }
   Cookie cookie() const { return own_; }
   /// Who connected, or made the pair.
   const ucred& peer() const { return peer_; }
@@ -38,11 +39,12 @@ class Link {
   void cut_off(const Fault& fault);
   const std::optional<Fault>& cut_off_by() const { return cut_off_by_; }
 
-  Node* node = nullptr;  ///< Null on a connection that is no node.
+  Node* node = nullptr;            ///< Null on a connection that is no node.
+  std::shared_ptr<void> withheld;  ///< Dropping it drops the buffers that wait to be sent.
 
  private:
   Links& links_;
-  OwnedFd socket_;
+  std::shared_ptr<const OwnedFd> socket_;
   Cookie own_;
   Cookie clients_;
   ucred peer_;

@@ -46,8 +46,12 @@ std::string describe_awaited(Node& root) {
 
 std::string describe_collection(const Collection& collection) {
   const BufferSet* buffers = collection.buffers();
-  std::string state = buffers ? describe(buffers->settings())
-                              : "waiting for " + describe_awaited(*collection.root());
+  std::string state = "negotiating";
+  if (buffers) {
+    state = describe(buffers->settings());
+  } else if (!collection.busy) {
+    state = "waiting for " + describe_awaited(*collection.root());
+  }
   if (buffers && buffers->kind() == MemoryKind::DmaBuf) state += "; read-only is not enforced";
   return fmt::format("{}: {}\n{}", printable(collection.name()), state,
                      describe_tree(*collection.root(), false));
@@ -60,7 +64,7 @@ std::string describe_memory(const Memory& memory, const Accounts& accounts) {
                         printable(lifetime->name), lifetime->existing, lifetime->size);
   for (const auto& [client, spending] : accounts.balances())
     if (spending.buffers > 0)
-      text += fmt::format("process {} is charged for {} bytes in {} buffers\n", client,
+      text += fmt::format("process {} is charged for {} bytes in {} buffers\n", client.process,
                           spending.bytes, spending.buffers);
   return text;
 }

@@ -62,7 +62,7 @@ Outcome<> Memory::check_grant(const std::string& heap, uid_t user) const {
 }
 
 Outcome<std::unique_ptr<BufferSet>> Memory::allocate(const Settings& settings,
-                                                     const std::string& name, pid_t payer) {
+                                                     const std::string& name, Payer payer) {
   forget_gone_buffers();
   if (watches_.size() + settings.count > kMaxServiceBuffers)
     return refuse(Code::NoMemory, "the service is at its limit of {} buffers", kMaxServiceBuffers);

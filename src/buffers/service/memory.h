@@ -55,7 +55,7 @@ class Memory {
   const Platform& platform() const { return platform_; }
   Outcome<> check_grant(const std::string& heap, uid_t user) const;
   Outcome<std::unique_ptr<BufferSet>> allocate(const Settings& settings, const std::string& name,
-                                               pid_t payer);
+                                               Payer payer);
 
   /// Readable when a buffer is gone. Call forget_gone_buffers then.
   int fd() const { return inotify_.get(); }

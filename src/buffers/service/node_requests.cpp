@@ -120,8 +120,14 @@ class NodeRequest {
     struct stat file{};
     if (::fstat(incoming_.fds[0].get(), &file) != 0 || !S_ISFIFO(file.st_mode))
       return refuse(Code::InvalidArgs, "a lifetime tracker must be a pipe");
-    SL_TRY_ASSIGN(Charge charge, accounts_.charge(node_.holder.pid, {.nodes = 1}));
+    SL_TRY_ASSIGN(Charge charge, accounts_.charge(node_.holder, {.nodes = 1}));
     collection_.track(node_, {std::move(incoming_.fds[0]), request.remaining, std::move(charge)});
+    return {};
+  }
+
+  Outcome<> operator()(const wire::AskForBuffers&) {
+    if (node_.kind != NodeKind::View) return wrong_kind();
+    collection_.ask_for_buffers(node_);
     return {};
   }
 
@@ -147,7 +153,7 @@ class NodeRequest {
       return refuse(Code::InvalidArgs, "a rights mask must keep read");
     const std::span<OwnedFd> ends = std::span(incoming_.fds).subspan(2 * pairs_used_++, 2);
     SL_TRY_ASSIGN(std::unique_ptr<Link> link, links_.open(std::move(ends[0]), ends[1]));
-    SL_TRY_ASSIGN(Charge charge, accounts_.charge(link->peer().pid, {.nodes = 1}));
+    SL_TRY_ASSIGN(Charge charge, accounts_.charge(link->peer(), {.nodes = 1}));
     SL_TRY_ASSIGN(Node * child, collection_.add_node(&node_, kind, attached, std::move(link)));
     child->charge = std::move(charge);
     child->may_write = child->may_write && mask.contains(Right::Write);

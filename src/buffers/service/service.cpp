@@ -19,6 +19,7 @@ namespace {
 constexpr std::uint64_t kListenerKey = UINT64_MAX;
 constexpr std::uint64_t kStopKey = UINT64_MAX - 1;
 constexpr std::uint64_t kMemoryKey = UINT64_MAX - 2;
+constexpr std::uint64_t kReadsKey = UINT64_MAX - 3;
 
 /// A client that never stops talking gets this many turns before the others get theirs.
 constexpr int kRequestsPerTurn = 16;
@@ -37,19 +38,22 @@ Label process_label(pid_t pid) {
 Result<std::unique_ptr<Service>> Service::create(const ServeOptions& options,
                                                  std::vector<std::unique_ptr<Heap>> heaps) {
   OwnedFd epoll(::epoll_create1(EPOLL_CLOEXEC));
-  if (!epoll) return fail_errno("epoll");
+  OwnedFd reads_epoll(::epoll_create1(EPOLL_CLOEXEC));
+  if (!epoll || !reads_epoll) return fail_errno("epoll");
   OwnedFd inotify(::inotify_init1(IN_CLOEXEC | IN_NONBLOCK));
   if (!inotify) return fail_errno("inotify");
-  auto service =
-      std::make_unique<Service>(options, std::move(heaps), std::move(epoll), std::move(inotify));
+  auto service = std::make_unique<Service>(options, std::move(heaps), std::move(epoll),
+                                           std::move(reads_epoll), std::move(inotify));
   SL_TRY(service->links_.watch(service->memory_.fd(), kMemoryKey, EPOLLIN));
+  SL_TRY(service->links_.watch(service->handovers_.fd(), kReadsKey, EPOLLIN));
   return service;
 }
 
 Service::Service(const ServeOptions& options, std::vector<std::unique_ptr<Heap>> heaps,
-                 OwnedFd epoll, OwnedFd inotify)
+                 OwnedFd epoll, OwnedFd reads_epoll, OwnedFd inotify)
     : accounts_(options.limits),
       links_(std::move(epoll)),
+      handovers_(std::move(reads_epoll), accounts_),
       memory_(std::move(heaps), options, accounts_, std::move(inotify)),
       packet_(wire::kMaxRequestBytes) {}
 
@@ -65,7 +69,7 @@ Result<> Service::run(OwnedFd listener, int stop) {
 Result<bool> Service::step(bool block) {
   std::array<epoll_event, 64> events;
   const int count = ::epoll_wait(links_.epoll(), events.data(), events.size(),
-                                 block ? milliseconds_to_next_log() : 0);
+                                 block && busy_.empty() ? milliseconds_to_next_log() : 0);
   if (count < 0 && errno != EINTR) return fail_errno("epoll_wait");
   for (int index = 0; index < count; ++index) {
     const std::uint64_t key = events[index].data.u64;
@@ -75,12 +79,16 @@ Result<bool> Service::step(bool block) {
       accept_clients();
     } else if (key == kMemoryKey) {
       memory_.forget_gone_buffers();
+    } else if (key == kReadsKey) {
+      handovers_.notice_reads();
     } else {
       for (int turn = 0; turn < kRequestsPerTurn && serve_one(key);) ++turn;
     }
   }
+  const bool worked = count > 0 || !busy_.empty();
+  continue_busy();
   log_overdue();
-  return count > 0;
+  return worked;
 }
 
 void Service::accept_clients() {
@@ -95,11 +103,11 @@ void Service::accept_clients() {
 void Service::add_client(OwnedFd socket) {
   Outcome<std::unique_ptr<Link>> link = links_.open(std::move(socket));
   if (!link) return log_warning("buffers: {}", link.error().message);
-  const pid_t pid = (*link)->peer().pid;
+  const ucred peer = (*link)->peer();
   const Cookie cookie = (*link)->cookie();
-  Outcome<Charge> charge = accounts_.charge(pid, {.nodes = 1});
+  Outcome<Charge> charge = accounts_.charge(peer, {.nodes = 1});
   if (!charge) return (*link)->cut_off(charge.error());
-  clients_[cookie] = {std::move(*link), std::move(*charge), process_label(pid)};
+  clients_[cookie] = {std::move(*link), std::move(*charge), process_label(peer.pid)};
 }
 
 Outcome<std::optional<Incoming>> Service::receive(const Link& link) {
@@ -178,14 +186,14 @@ Outcome<> Service::handle_client_request(Client& client, Incoming incoming) {
 Outcome<> Service::create_collection(const Client& client, NodeKind kind,
                                      std::unique_ptr<Link> link) {
   const ucred& peer = client.link->peer();
-  Outcome<Charge> charge = accounts_.charge(peer.pid, {.nodes = 1});
+  Outcome<Charge> charge = accounts_.charge(peer, {.nodes = 1});
   if (!charge) {
     link->cut_off(charge.error());
     return {};
   }
   ++last_id_;
   Collection& collection =
-      collections_.try_emplace(last_id_, last_id_, memory_, peer.pid).first->second;
+      collections_.try_emplace(last_id_, last_id_, memory_, handovers_, peer).first->second;
   SL_TRY_ASSIGN(Node * root, collection.add_node(nullptr, kind, false, std::move(link)));
   root->charge = std::move(*charge);
   root->holder = peer;
@@ -215,14 +223,27 @@ void Service::bind(const Client& client, std::unique_ptr<Link> view, const Owned
 }
 
 void Service::settle(Collection& collection) {
-  collection.advance();
   const std::uint64_t id = collection.id();
+  if (!collection.busy && collection.advance()) {
+    collection.busy = true;
+    busy_.push_back(id);
+  }
   if (collection.root() && collection.log_deadline) {
     to_log_.insert(id);
   } else {
     to_log_.erase(id);
   }
-  if (!collection.root()) collections_.erase(id);
+  if (collection.root()) return;
+  if (collection.busy) std::erase(busy_, id);
+  collections_.erase(id);
+}
+
+void Service::continue_busy() {
+  if (busy_.empty()) return;
+  Collection& collection = collections_.at(busy_.front());
+  busy_.pop_front();
+  collection.busy = false;
+  settle(collection);
 }
 
 void Service::log_overdue() {
@@ -230,8 +251,9 @@ void Service::log_overdue() {
   for (auto id = to_log_.begin(); id != to_log_.end();) {
     Collection& collection = collections_.at(*id++);
     if (*collection.log_deadline > now) continue;
-    log_warning("buffers {}: still waiting for {}", printable(collection.name()),
-                describe_awaited(*collection.root()));
+    if (!collection.busy)
+      log_warning("buffers {}: still waiting for {}", printable(collection.name()),
+                  describe_awaited(*collection.root()));
     collection.log_deadline.reset();
     settle(collection);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <memory>
 #include <set>
@@ -17,7 +18,7 @@ class Service {
   static Result<std::unique_ptr<Service>> create(const ServeOptions& options,
                                                  std::vector<std::unique_ptr<Heap>> heaps);
   Service(const ServeOptions& options, std::vector<std::unique_ptr<Heap>> heaps, OwnedFd epoll,
-          OwnedFd inotify);
+          OwnedFd reads_epoll, OwnedFd inotify);
 
   /// Serves those who connect to `listener` until `stop` is readable.
   Result<> run(OwnedFd listener, int stop);
@@ -54,11 +55,14 @@ class Service {
 
   /// Call it after any change to a collection. It may end the collection.
   void settle(Collection& collection);
+  /// Gives the busy collection that has waited longest a turn.
+  void continue_busy();
   void log_overdue();
   int milliseconds_to_next_log() const;
 
   Accounts accounts_;
   Links links_;
+  Handovers handovers_;
   Memory memory_;
   OwnedFd listener_;
   bool stopped_ = false;
@@ -67,6 +71,7 @@ class Service {
   std::uint64_t last_id_ = 0;
   std::map<std::uint64_t, Collection> collections_;
   std::set<std::uint64_t> to_log_;  ///< The collections that have a log deadline.
+  std::deque<std::uint64_t> busy_;  ///< Those that have negotiating left to do.
 };
 
 }  // namespace steadylight::buffers::service

@@ -11,14 +11,26 @@ bool entry_matches(Format format, std::optional<Modifier> modifier, FormatPair p
          modifier.value_or(pair.modifier) == pair.modifier;
 }
 
+/// The pairs that have each format, or each modifier.
+template <auto member, typename Key>
+PairSet pairs_with(Key key) {
+  static const std::map<Key, PairSet> index = [] {
+    std::map<Key, PairSet> sets;
+    std::size_t bit = 0;
+    for (const FormatPair pair : pairs_with_layout()) sets[pair.*member].set(bit++);
+    return sets;
+  }();
+  const auto found = index.find(key);
+  return found == index.end() ? PairSet() : found->second;
+}
+
 void add_entry(Format format, std::optional<Modifier> modifier, Offer& offer) {
-  const std::span<const FormatPair> pairs = pairs_with_layout();
-  for (std::size_t index = 0; index < pairs.size(); ++index) {
-    if (!entry_matches(format, modifier, pairs[index])) continue;
-    offer.matched[index] = true;
-    offer.format_named[index] = format != Format::Any;
-    offer.modifier_named[index] = modifier.has_value();
-  }
+  PairSet matched = PairSet().set();
+  if (format != Format::Any) matched &= pairs_with<&FormatPair::format>(format);
+  if (modifier) matched &= pairs_with<&FormatPair::modifier>(*modifier);
+  offer.matched |= matched;
+  if (format != Format::Any) offer.format_named |= matched;
+  if (modifier) offer.modifier_named |= matched;
 }
 
 double cost_of(FormatPair pair, std::span<const FormatCost> costs, Usages usage) {

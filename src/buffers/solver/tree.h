@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -22,7 +23,42 @@ struct Choice {
   std::vector<bool> chosen;  ///< By node: false under a group's other children.
 };
 
+/// Counts through the combinations of the groups' children. The last group changes fastest.
+class Combination {
+ public:
+  explicit Combination(std::span<const TreeNode> nodes);
+
+  const std::vector<bool>& chosen() const { return chosen_; }
+  /// False after the last one.
+  bool advance();
+
+ private:
+  void restart_from(std::size_t first);
+
+  std::span<const TreeNode> nodes_;
+  std::vector<std::size_t> next_sibling_;  ///< 0 for none.
+  std::vector<std::size_t> picked_;
+  std::vector<bool> chosen_;
+};
+
 /// Tries the groups' children in order of priority, and takes the first combination that works.
+/// Borrows the nodes.
+class TreeSearch {
+ public:
+  explicit TreeSearch(std::span<const TreeNode> nodes) : nodes_(nodes), combination_(nodes) {}
+
+  /// Tries one combination. Empty if the search goes on.
+  std::optional<Outcome<Choice>> step(const Negotiation& negotiation);
+
+ private:
+  std::span<const TreeNode> nodes_;
+  Combination combination_;
+  std::size_t tried_ = 0;
+  std::optional<Fault> first_;
+  KnownOffers known_;
+};
+
+/// A whole TreeSearch.
 Outcome<Choice> negotiate_tree(std::span<const TreeNode> nodes, const Negotiation& negotiation);
 
 Access access_of(const Constraints* constraints, bool may_write);

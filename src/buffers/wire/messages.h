@@ -17,7 +17,7 @@
 namespace steadylight::buffers::wire {
 
 /// Raise it with any change to this file or to a type that it uses.
-inline constexpr std::uint16_t kVersion = 1;
+inline constexpr std::uint16_t kVersion = 2;
 inline constexpr std::size_t kMaxRequestBytes = 8 << 10;
 inline constexpr std::size_t kMaxReplyBytes = 120 << 10;
 
@@ -70,11 +70,13 @@ struct AttachToken {
 struct TrackLifetime {
   std::uint32_t remaining = 0;  ///< Carries the write end of a pipe.
 };
+struct AskForBuffers {};  ///< After Withheld.
 
-using RequestBody = std::variant<AllocateShared, AllocateNonShared, Bind, Validate, List, SetLabel,
-                                 Sync, Close, SetName, SetLogDeadline, SetVerboseLogging,
-                                 GetNodeRef, IsAlternateFor, AddTokens, SetDispensable, CreateGroup,
-                                 AllChildrenPresent, SetConstraints, AttachToken, TrackLifetime>;
+using RequestBody =
+    std::variant<AllocateShared, AllocateNonShared, Bind, Validate, List, SetLabel, Sync, Close,
+                 SetName, SetLogDeadline, SetVerboseLogging, GetNodeRef, IsAlternateFor, AddTokens,
+                 SetDispensable, CreateGroup, AllChildrenPresent, SetConstraints, AttachToken,
+                 TrackLifetime, AskForBuffers>;
 
 struct Request {
   std::uint64_t serial = 0;  ///< The reply repeats it.
@@ -96,12 +98,15 @@ struct Allocated {
   Access access = Access::None;
   MemoryKind kind = MemoryKind::Memfd;
 };
+/// May come before Allocated, if other buffers are still unread. Allocated follows once they are
+/// read, or on AskForBuffers.
+struct Withheld {};
 /// Comes unasked, just before the service disconnects.
 struct Failed {
   Fault fault;
 };
 
-using ReplyBody = std::variant<Answer, Text, Refused, Allocated, Failed>;
+using ReplyBody = std::variant<Answer, Text, Refused, Allocated, Failed, Withheld>;
 
 struct Reply {
   std::uint64_t serial = 0;
