@@ -76,6 +76,7 @@ Result<> render_design(const RenderOptions& options) {
   render::RendererSettings settings{on_gpu ? render::RendererKind::Gles : render::RendererKind::Cpu,
                                     picture.width, picture.height, background};
   settings.gpu.warms_up = false;
+  settings.gpu.patience = std::chrono::minutes(1);
   SL_TRY_ASSIGN(render::Renderer renderer, render::Renderer::create(settings));
   renderer.apply(patch);
   renderer.draw(picture.view(), 0);

@@ -1,6 +1,8 @@
+#include <charconv>
 #include <cstdlib>
 #include <utility>
 
+#include "base/log.h"
 #include "render/gles/settings.h"
 
 namespace steadylight::render {
@@ -11,10 +13,23 @@ std::string variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
+int samples_asked_for() {
+  constexpr int kMostSamples = 16;
+  const std::string text = variable("STEADYLIGHT_GPU_SAMPLES");
+  const char* end = text.data() + text.size();
+  int samples = 0;
+  if (std::from_chars(text.data(), end, samples).ptr == end && samples >= 0 &&
+      samples <= kMostSamples)
+    return samples;
+  log_warning("STEADYLIGHT_GPU_SAMPLES is ignored: '{}' is no number from 0 to {}", text,
+              kMostSamples);
+  return 0;
+}
+
 }  // namespace
 
 GpuSettings GpuSettings::from_environment() {
-  GpuSettings settings{.device = variable("STEADYLIGHT_GPU")};
+  GpuSettings settings{.device = variable("STEADYLIGHT_GPU"), .samples = samples_asked_for()};
   for (const auto& [name, below] :
        {std::pair{"HOME", "/.cache"}, {"XDG_CACHE_HOME", ""}, {"CACHE_DIRECTORY", ""}}) {
     if (const std::string folder = variable(name); !folder.empty())

@@ -1,14 +1,15 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "displaylist/patch.h"
 #include "render/gles/settings.h"
 #include "render/limits.h"
 #include "steadylight/base/color.h"
-#include "steadylight/base/owned_fd.h"
 #include "steadylight/base/pixels.h"
 #include "steadylight/render/renderer_kind.h"
 
@@ -38,12 +39,23 @@ class Renderer {
   Renderer& operator=(Renderer&& other) noexcept;
   ~Renderer();
 
+  /// For a renderer that was created as Cpu: does what `create` does for `kind`. The driver may
+  /// start threads. `in_driver` is true while the driver starts, draws or is waited for, and for
+  /// good after a failed `draw`; in shared memory it tells another process what to blame for our
+  /// end.
+  Result<> start_gpu(RendererKind kind, std::atomic<bool>* in_driver = nullptr);
+
   void apply(displaylist::Patch& patch);
   void resize(int width, int height);
   bool prepare();
-  /// `fd` is the file that `target` maps, if there is one. Returns a fence that becomes readable
-  /// when the frame is finished, or none if it is finished already.
-  OwnedFd draw(const PixelView& target, int age, int fd = -1);
+  /// `fd` is the file that `target` maps, if there is one. Returns when the frame is finished. It
+  /// fails only if a stuck GPU may still write that file, which must then never be shown.
+  Result<> draw(const PixelView& target, int age, int fd = -1);
+  /// A buffer of the picture's size. Empty while the CPU draws, or if the GPU has none of
+  /// `modifiers`.
+  std::optional<TiledBuffer> make_tiled_buffer(std::span<const std::uint64_t> modifiers);
+  /// Fails if the GPU has, since the CPU cannot draw into it.
+  Result<> draw(const TiledBuffer& target, int age);
   /// Needs Gles in the caller's context. It only queues the GL commands.
   Result<> draw(const Framebuffer& target);
 

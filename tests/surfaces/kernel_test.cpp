@@ -70,8 +70,8 @@ TEST_F(SurfaceKernel, GlesDrawsThroughGbmIntoTheScreensBuffersAndReadsADmaBufInP
     pair.cpu.apply(copy);
     pair.gpu.apply(patch);
     const present::BackBuffer buffer = chain.acquire().value();
-    const OwnedFd fence = pair.gpu.draw(buffer.pixels, buffer.age, buffer.fd);
-    ASSERT_TRUE(chain.present({.buffer = buffer.index, .fence = fence.get()}));
+    ASSERT_TRUE(pair.gpu.draw(buffer.pixels, buffer.age, buffer.fd));
+    ASSERT_TRUE(chain.present({.buffer = buffer.index}));
     ASSERT_TRUE(chain.wait_until_waiting(0));
   }
   pair.cpu.draw(pair.by_cpu.view(), 0);

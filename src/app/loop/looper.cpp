@@ -1,6 +1,5 @@
 #include "app/loop/looper.h"
 
-#include <poll.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,17 +7,6 @@
 #include "base/poll.h"
 
 namespace steadylight::app {
-namespace {
-
-/// A commit cannot be recalled, so the supervisor hears only of frames that are finished.
-Result<> wait_for_gpu(const OwnedFd& fence) {
-  if (!fence) return {};
-  SL_TRY_ASSIGN(const bool finished,
-                wait_for(fence.get(), POLLIN, monotonic_now() + std::chrono::seconds(10)));
-  return finished ? Result<>() : fail("the GPU has not finished a frame in 10 seconds");
-}
-
-}  // namespace
 
 Looper::Looper(const guard::LinkToSupervisor& link, Exchange& exchange, render::Renderer renderer,
                std::array<int, 2> size, int stop_fd)
@@ -82,8 +70,8 @@ Result<> Looper::draw(FrameOrder& order) {
   done.drawn = (surface_.visible && (surface_.renderer.prepare() || order.forced)) || !first_frame_;
   if (!done.drawn) return {};
   const Instant prepared = monotonic_now();
-  SL_TRY(wait_for_gpu(surface_.renderer.draw(surface_.buffers[offer.index].pixels(), offer.age,
-                                             surface_.files[offer.index].get())));
+  SL_TRY(surface_.renderer.draw(surface_.buffers[offer.index].pixels(), offer.age,
+                                surface_.files[offer.index].get()));
   const Instant drawn = monotonic_now();
   surface_.plan = order.plan;
   if (!first_frame_) first_frame_ = order.plan.shown;

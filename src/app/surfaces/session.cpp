@@ -1,21 +1,12 @@
 #include "app/surfaces/session.h"
 
-#include <linux/sync_file.h>
 #include <poll.h>
-#include <sys/ioctl.h>
 
 #include <algorithm>
 
+#include "base/sync_file.h"
+
 namespace steadylight::app {
-namespace {
-
-/// A sync file signals also when its GPU work was lost.
-bool signalled_an_error(int fence) {
-  sync_file_info info{};
-  return ioctl(fence, SYNC_IOC_FILE_INFO, &info) == 0 && info.status < 0;
-}
-
-}  // namespace
 
 void send_refusal(int socket, std::string_view reason) {
   HubNews news{.kind = HubNews::Kind::Refusal};

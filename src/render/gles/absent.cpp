@@ -6,7 +6,7 @@ Result<std::unique_ptr<Gpu>> open_gpu(const GpuSettings&) {
   return fail("this steadylight was built without it (STEADYLIGHT_GLES=OFF); use --renderer cpu");
 }
 
-std::string find_render_node() {
+std::vector<std::string> find_render_nodes() {
   return {};
 }
 

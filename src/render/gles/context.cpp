@@ -1,10 +1,8 @@
 #include "render/gles/context.h"
 
-#include <EGL/egl.h>
-#include <EGL/eglext.h>
 #include <drm.h>
 #include <fcntl.h>
-#include <gbm.h>
+#include <poll.h>
 #include <sys/ioctl.h>
 
 #include <algorithm>
@@ -12,33 +10,12 @@
 #include <vector>
 
 #include "base/matching_paths.h"
-#include "render/gles/gl.h"
+#include "base/sync_file.h"
+#include "base/unix_socket.h"
+#include "render/gles/egl.h"
 #include "render/gles/gpu.h"
 
 namespace steadylight::render {
-
-struct Egl : SharedLibrary {
-  SL_IMPORT(eglBindAPI);
-  SL_IMPORT(eglChooseConfig);
-  SL_IMPORT(eglCreateContext);
-  SL_IMPORT(eglCreatePbufferSurface);
-  SL_IMPORT(eglDestroyContext);
-  SL_IMPORT(eglDestroySurface);
-  SL_IMPORT(eglGetCurrentContext);
-  SL_IMPORT(eglGetCurrentDisplay);
-  SL_IMPORT(eglGetDisplay);
-  SL_IMPORT(eglGetError);
-  SL_IMPORT(eglGetProcAddress);
-  SL_IMPORT(eglInitialize);
-  SL_IMPORT(eglMakeCurrent);
-  SL_IMPORT(eglQueryString);
-  SL_IMPORT(eglTerminate);
-};
-
-struct Gbm : SharedLibrary {
-  SL_IMPORT(gbm_create_device);
-  SL_IMPORT(gbm_device_destroy);
-};
 
 namespace {
 
@@ -63,67 +40,45 @@ const Gl& gl() {
   return *table;
 }
 
-std::string find_render_node() {
-  const std::vector<std::string> nodes = matching_paths("/dev/dri/renderD*");
-  return nodes.empty() ? "" : nodes[0];
+std::vector<std::string> find_render_nodes() {
+  return matching_paths("/dev/dri/renderD*");
 }
 
-struct Context::Handles {
-  static Result<std::unique_ptr<Handles>> load() {
-    auto handles = std::make_unique<Handles>();
-    SL_TRY_ASSIGN(handles->egl, load_library<Egl>("libEGL.so.1"));
-    SL_TRY(load_gl());
-    return handles;
-  }
+Result<std::unique_ptr<Context::Handles>> Context::Handles::load() {
+  auto handles = std::make_unique<Handles>();
+  SL_TRY_ASSIGN(handles->egl, load_library<Egl>("libEGL.so.1"));
+  SL_TRY(load_gl());
+  return handles;
+}
 
-  ~Handles() {
-    if (context != EGL_NO_CONTEXT) {
-      release();
-      egl->eglDestroyContext(display, context);
-    }
-    if (surface != EGL_NO_SURFACE) egl->eglDestroySurface(display, surface);
-    // Any other display is shared by the whole process.
-    if (gbm_handle == nullptr) return;
-    egl->eglTerminate(display);
-    gbm->gbm_device_destroy(gbm_handle);
+Context::Handles::~Handles() {
+  if (abandoned) {
+    std::ignore = node.release();
+    return;
   }
+  if (context != EGL_NO_CONTEXT) {
+    release();
+    egl->eglDestroyContext(display, context);
+  }
+  if (surface != EGL_NO_SURFACE) egl->eglDestroySurface(display, surface);
+  // Any other display is shared by the whole process.
+  if (gbm_handle == nullptr) return;
+  egl->eglTerminate(display);
+  gbm->gbm_device_destroy(gbm_handle);
+}
 
-  void release() const {
-    if (context != EGL_NO_CONTEXT && egl->eglGetCurrentContext() == context)
-      egl->eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-  }
-  bool has(std::string_view extension) const {
-    return lists(egl->eglQueryString(display, EGL_EXTENSIONS), extension);
-  }
-  template <typename Function>
-  void find(Function& function, const char* name) const {
-    function = reinterpret_cast<Function>(egl->eglGetProcAddress(name));
-  }
-  Failure failure(std::string_view what) const {
-    return fail("{} (EGL error {:#x})", what, egl->eglGetError());
-  }
+void Context::Handles::release() const {
+  if (context != EGL_NO_CONTEXT && egl->eglGetCurrentContext() == context)
+    egl->eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+}
 
-  Result<> open_display(const std::string& device);
-  Result<> create_context();
-  void find_extensions();
+bool Context::Handles::has(std::string_view extension) const {
+  return lists(egl->eglQueryString(display, EGL_EXTENSIONS), extension);
+}
 
-  const Egl* egl = nullptr;
-  const Gbm* gbm = nullptr;
-  OwnedFd node;
-  gbm_device* gbm_handle = nullptr;
-  EGLDisplay display = EGL_NO_DISPLAY;
-  /// None if it is the caller's.
-  EGLContext context = EGL_NO_CONTEXT;
-  EGLSurface surface = EGL_NO_SURFACE;
-
-  bool takes_modifiers = false;
-  PFNEGLCREATEIMAGEKHRPROC create_image = nullptr;
-  PFNEGLDESTROYIMAGEKHRPROC destroy_image = nullptr;
-  PFNGLEGLIMAGETARGETTEXTURE2DOESPROC bind_image = nullptr;
-  PFNEGLCREATESYNCKHRPROC create_sync = nullptr;
-  PFNEGLDESTROYSYNCKHRPROC destroy_sync = nullptr;
-  PFNEGLDUPNATIVEFENCEFDANDROIDPROC export_fence = nullptr;
-};
+Failure Context::Handles::failure(std::string_view what) const {
+  return fail("{} (EGL error {:#x})", what, egl->eglGetError());
+}
 
 Result<> Context::Handles::open_display(const std::string& device) {
   PFNEGLGETPLATFORMDISPLAYEXTPROC platform_display = nullptr;
@@ -138,7 +93,7 @@ Result<> Context::Handles::open_display(const std::string& device) {
     gbm_handle = gbm->gbm_create_device(node.get());
     if (gbm_handle == nullptr) return fail("{}: GBM has no driver for it", device);
     display = platform_display(EGL_PLATFORM_GBM_KHR, gbm_handle, nullptr);
-  } else if (has("EGL_MESA_platform_surfaceless")) {
+  } else if (platform_display != nullptr && has("EGL_MESA_platform_surfaceless")) {
     display = platform_display(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
   } else {
     display = egl->eglGetDisplay(EGL_DEFAULT_DISPLAY);
@@ -157,7 +112,7 @@ Result<> Context::Handles::create_context() {
   egl->eglBindAPI(EGL_OPENGL_ES_API);
   egl->eglChooseConfig(display, wanted.data(), &config, 1, &count);
   if (count == 0) return fail("the driver has no OpenGL ES 3.0");
-  // With this, a reset of the GPU shows as an error, and the CPU can take over.
+  // With this, a reset of the GPU is reported, and the CPU can take over.
   const bool robust = has("EGL_EXT_create_context_robustness");
   const std::array<EGLint, 5> attributes{
       EGL_CONTEXT_CLIENT_VERSION, 3,
@@ -174,7 +129,8 @@ Result<> Context::Handles::create_context() {
 
 void Context::Handles::find_extensions() {
   if (has("EGL_EXT_image_dma_buf_import")) {
-    takes_modifiers = has("EGL_EXT_image_dma_buf_import_modifiers");
+    if (has("EGL_EXT_image_dma_buf_import_modifiers"))
+      find(query_modifiers, "eglQueryDmaBufModifiersEXT");
     find(create_image, "eglCreateImageKHR");
     find(destroy_image, "eglDestroyImageKHR");
     find(bind_image, "glEGLImageTargetTexture2DOES");
@@ -212,12 +168,19 @@ Result<Context> Context::describe(std::unique_ptr<Handles> handles) {
   if (!version.starts_with("OpenGL ES 3"))
     return fail("{} is not OpenGL ES 3.0 or later", context.description_);
   context.gl_extensions_ = gl_string(GL_EXTENSIONS);
+  Handles& own = *context.handles_;
+  if (context.has_gl_extension("GL_KHR_robustness")) {
+    own.find(own.reset_status, "glGetGraphicsResetStatusKHR");
+  } else if (context.has_gl_extension("GL_EXT_robustness")) {
+    own.find(own.reset_status, "glGetGraphicsResetStatusEXT");
+  }
   gl().glGetIntegerv(GL_MAX_TEXTURE_SIZE, &context.max_texture_side_);
   return context;
 }
 
 Result<> Context::make_current() const {
   const Handles& own = *handles_;
+  if (own.abandoned) return fail("the GPU is stuck");
   if (own.context == EGL_NO_CONTEXT || own.egl->eglGetCurrentContext() == own.context) return {};
   if (own.egl->eglMakeCurrent(own.display, own.surface, own.surface, own.context) == EGL_FALSE)
     return own.failure("the OpenGL ES context is lost");
@@ -239,40 +202,46 @@ bool Context::has_gl_extension(std::string_view name) const {
   return lists(gl_extensions_.c_str(), name);
 }
 
-bool Context::import_into_texture(const DmaBufPlane& plane) const {
-  const Handles& own = *handles_;
-  if (own.create_image == nullptr) return false;
-  const std::array<std::array<EGLint, 2>, 9> attributes{{
-      {EGL_WIDTH, plane.width},
-      {EGL_HEIGHT, plane.height},
-      {EGL_LINUX_DRM_FOURCC_EXT, static_cast<EGLint>(plane.fourcc)},
-      {EGL_DMA_BUF_PLANE0_FD_EXT, plane.fd},
-      {EGL_DMA_BUF_PLANE0_OFFSET_EXT, plane.offset},
-      {EGL_DMA_BUF_PLANE0_PITCH_EXT, plane.stride},
-      // DRM_FORMAT_MOD_LINEAR is 0. With no modifier, a driver may assume its own tiling.
-      {own.takes_modifiers ? EGL_DMA_BUF_PLANE0_MODIFIER_LO_EXT : EGL_NONE, 0},
-      {EGL_DMA_BUF_PLANE0_MODIFIER_HI_EXT, 0},
-      {EGL_NONE, 0},
-  }};
-  EGLImageKHR image = own.create_image(own.display, EGL_NO_CONTEXT, EGL_LINUX_DMA_BUF_EXT, nullptr,
-                                       attributes[0].data());
-  if (image == EGL_NO_IMAGE_KHR) return false;
-  own.bind_image(GL_TEXTURE_2D, image);
-  own.destroy_image(own.display, image);
-  return gl().glGetError() == GL_NO_ERROR;
+OwnedFd Context::Handles::native_fence() const {
+  EGLSyncKHR sync = create_sync != nullptr
+                        ? create_sync(display, EGL_SYNC_NATIVE_FENCE_ANDROID, nullptr)
+                        : EGL_NO_SYNC_KHR;
+  if (sync == EGL_NO_SYNC_KHR) return {};
+  gl().glFlush();  // Only now does it get a descriptor.
+  OwnedFd fence(export_fence(display, sync));
+  destroy_sync(display, sync);
+  return fence;
 }
 
-OwnedFd Context::finish_with_fence() const {
-  const Handles& own = *handles_;
-  OwnedFd fence;
-  if (own.create_sync != nullptr) {
-    EGLSyncKHR sync = own.create_sync(own.display, EGL_SYNC_NATIVE_FENCE_ANDROID, nullptr);
-    gl().glFlush();
-    fence = OwnedFd(own.export_fence(own.display, sync));
-    own.destroy_sync(own.display, sync);
+Result<> Context::finish(Duration patience) {
+  bool in_time = true;
+  if (const OwnedFd fence = handles_->native_fence()) {
+    in_time = wait_for(fence.get(), POLLIN, monotonic_now() + patience).value_or(false);
+    if (in_time && signalled_an_error(fence.get()))
+      return fail("the kernel dropped a frame's work");
+  } else if (is_software()) {
+    gl().glFinish();
+  } else {
+    GLsync sync = gl().glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    in_time = gl().glClientWaitSync(sync, GL_SYNC_FLUSH_COMMANDS_BIT, patience.count()) !=
+              GL_TIMEOUT_EXPIRED;
+    gl().glDeleteSync(sync);
   }
-  if (!fence) gl().glFinish();
-  return fence;
+  if (in_time) return check_for_reset();
+  release();
+  handles_->abandoned = true;
+  return fail("it has not finished a frame in {:.0f} ms", 1000 * to_seconds(patience));
+}
+
+bool Context::is_stuck() const {
+  return handles_->abandoned;
+}
+
+/// Mesa gives no GL error for a reset until this has been asked.
+Result<> Context::check_for_reset() const {
+  if (handles_->reset_status != nullptr && handles_->reset_status() != GL_NO_ERROR)
+    return fail("it was reset");
+  return {};
 }
 
 }  // namespace steadylight::render

@@ -2,22 +2,22 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
-#include "steadylight/base/owned_fd.h"
+#include "render/gles/settings.h"
 #include "steadylight/base/result.h"
 
 namespace steadylight::render {
 
-/// One plane of a linear dma-buf.
-struct DmaBufPlane {
+struct DmaBufImage {
   int fd = -1;
   std::uint32_t fourcc = 0;
   int width = 0;
   int height = 0;
-  int stride = 0;
-  int offset = 0;
+  Tiling tiling;
 };
 
 /// An OpenGL ES 3 context with no window. It is current on one thread at a time.
@@ -40,11 +40,18 @@ class Context {
   bool has_gl_extension(std::string_view name) const;
   int max_texture_side() const { return max_texture_side_; }
 
-  /// Makes the plane the memory of the bound texture. False if the driver cannot.
-  bool import_into_texture(const DmaBufPlane& plane) const;
-  /// Sends off all that was drawn, and returns a fence for it. Where the driver has no native
-  /// fences, it waits and returns none.
-  OwnedFd finish_with_fence() const;
+  /// Makes the image the memory of the bound texture. False if the driver cannot.
+  bool import_into_texture(const DmaBufImage& source) const;
+  /// An XRGB8888 buffer from GBM, if the driver can draw with one of `modifiers`.
+  std::optional<TiledBuffer> allocate(int width, int height,
+                                      std::span<const std::uint64_t> modifiers) const;
+
+  /// Waits for all that was drawn, on a native fence where the driver has them. Fails if the work
+  /// was lost, or is not done within `patience`. The context is then stuck: the work may still
+  /// happen, and the driver is not called again. A software driver is always waited for.
+  Result<> finish(Duration patience);
+  bool is_stuck() const;
+  Result<> check_for_reset() const;
 
  private:
   struct Handles;

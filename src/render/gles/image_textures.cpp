@@ -28,7 +28,7 @@ GLenum gl_format_of(const assets::CompressedImage& image) {
 struct FramePlane {
   Texture& texture;
   TextureFormat format;
-  DmaBufPlane place;
+  DmaBufImage place;
 };
 
 }  // namespace
@@ -69,15 +69,23 @@ void ImageTextures::load_frame(const VideoFrame& frame, Entry& entry) {
   const bool is_nv12 = frame.format == VideoFormat::Nv12;
   const bool is_yuyv = frame.format == VideoFormat::Yuyv;
   const int pairs = (frame.width + 1) / 2;
+  const auto stride = static_cast<std::uint32_t>(frame.stride);
+  const auto chroma_offset = static_cast<std::uint32_t>(frame.chroma_offset);
   const std::array<FramePlane, 2> both{{
       {entry.texture,
        is_nv12 ? kOneByte : kFourBytes,
-       {frame.dma_buf, is_nv12 ? DRM_FORMAT_R8 : DRM_FORMAT_ABGR8888, is_yuyv ? pairs : frame.width,
-        frame.height, frame.stride}},
+       {frame.dma_buf,
+        is_nv12 ? DRM_FORMAT_R8 : DRM_FORMAT_ABGR8888,
+        is_yuyv ? pairs : frame.width,
+        frame.height,
+        {.strides = {stride}}}},
       {entry.chroma,
        kTwoBytes,
-       {frame.dma_buf, DRM_FORMAT_GR88, pairs, (frame.height + 1) / 2, frame.stride,
-        frame.chroma_offset}},
+       {frame.dma_buf,
+        DRM_FORMAT_GR88,
+        pairs,
+        (frame.height + 1) / 2,
+        {.strides = {stride}, .offsets = {chroma_offset}}}},
   }};
   const std::span<const FramePlane> planes(both.data(), is_nv12 ? 2 : 1);
   const std::array shape{frame.width, frame.height, frame.stride, frame.chroma_offset};
@@ -95,8 +103,8 @@ void ImageTextures::load_frame(const VideoFrame& frame, Entry& entry) {
   }
   if (entry.imported) return;
   for (const auto& [texture, format, place] : planes) {
-    texture.assign(place.width, place.height, format, frame.memory.get() + place.offset,
-                   place.stride);
+    texture.assign(place.width, place.height, format, frame.memory.get() + place.tiling.offsets[0],
+                   frame.stride);
     counts_.uploaded_bytes += std::int64_t{place.width} * place.height * format.bytes;
   }
 }

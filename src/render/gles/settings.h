@@ -3,13 +3,19 @@
 #include <cstdint>
 #include <string>
 
+#include "steadylight/base/clock.h"
+#include "steadylight/base/owned_fd.h"
+#include "steadylight/base/tiling.h"
+
 namespace steadylight::render {
 
 struct GpuSettings {
-  /// $STEADYLIGHT_GPU, and "steadylight" in $CACHE_DIRECTORY, $XDG_CACHE_HOME or ~/.cache.
+  /// $STEADYLIGHT_GPU, $STEADYLIGHT_GPU_SAMPLES, and "steadylight" in $CACHE_DIRECTORY,
+  /// $XDG_CACHE_HOME or ~/.cache.
   static GpuSettings from_environment();
 
-  /// A DRM device. Empty takes the first render node, or else whatever EGL has.
+  /// A DRM device. Empty takes the first render node with a hardware driver, or else whatever EGL
+  /// has.
   std::string device;
   /// Where linked programs are kept. Empty keeps none.
   std::string cache_folder;
@@ -20,6 +26,17 @@ struct GpuSettings {
   bool frames_are_on_device = false;
   /// Draws once with each program at the start, since some drivers compile only then.
   bool warms_up = true;
+  /// 0 draws straight into a buffer that can be imported. 1 always draws off screen and copies the
+  /// damage over. More makes that buffer multisampled, and resolves it on the way.
+  int samples = 0;
+  /// A GPU that takes longer over a frame counts as stuck.
+  Duration patience = std::chrono::milliseconds(100);
+};
+
+/// An XRGB8888 dma-buf that only a GPU can draw into.
+struct TiledBuffer {
+  OwnedFd fd;
+  Tiling tiling;
 };
 
 /// A framebuffer object of the caller's context, with 8 bits a channel and no sRGB conversion.

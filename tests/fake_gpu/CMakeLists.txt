@@ -1,0 +1,10 @@
+pkg_check_modules(real_gpu REQUIRED IMPORTED_TARGET egl glesv2 libdrm)
+add_library(fake_gpu SHARED driver/buffers.cpp driver/driver.cpp)
+target_compile_options(fake_gpu PRIVATE -O0)
+target_link_libraries(fake_gpu PRIVATE PkgConfig::real_gpu)
+
+add_suite(fake_gpu fake_gpu steadylight_render)
+target_link_options(fake_gpu_test PRIVATE LINKER:--no-as-needed)
+add_dependencies(fake_gpu_test steadylight)
+target_compile_definitions(fake_gpu_test PRIVATE FAKE_GPU_LIBRARY="$<TARGET_FILE:fake_gpu>")
+add_vm_test(fake_gpu vkms $<TARGET_FILE:fake_gpu_test> --gtest_filter=*SyncFile*)
