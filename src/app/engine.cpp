@@ -97,9 +97,23 @@ Result<> Engine::compile(bool thorough) {
     for (const std::string& unbound : findings_.unbound) problems_.add(app_.path, "{}", unbound);
   }
   SL_TRY(problems_.result());
+  return open_view();
+}
+
+Result<> Engine::open_view() {
   SL_TRY_ASSIGN(view_, signals::SignalView::open(table_, signals::renderer_viewer(app_.display),
                                                  watchers_.signals()));
   return {};
+}
+
+Result<bool> Engine::carry_on_in(const guard::Carryover& carryover) {
+  carryover_ = carryover;
+  if (!carryover.restore(watchers_.kept())) return false;
+  SL_TRY(open_view());  // The earlier engine has taken the news of all changes.
+  watchers_.resume();
+  scene_.skip_animations();
+  presenter_due_ = UpdatePolicy::now();
+  return true;
 }
 
 void Engine::watch_inputs() {
@@ -171,7 +185,10 @@ void Engine::reduce(const Action& action) {
   try {
     for (Effect& effect :
          definition_.reduce ? definition_.reduce(action, *this) : reduce_by_default(action)) {
-      effects_.push_back(std::move(effect));
+      // A C++ reducer's state is not carried over, so to it an old value is news.
+      const bool is_repeat = watchers_.resuming() && std::holds_alternative<InputChanged>(action) &&
+                             std::holds_alternative<Chime>(effect);
+      if (!is_repeat) effects_.push_back(std::move(effect));
     }
   } catch (...) {
     log_error("the reducer threw on the action '{}': {}", name_of(action),
@@ -222,6 +239,8 @@ Result<UpdatePolicy> Engine::pass(Instant read, Instant shown, displaylist::Patc
     reduce(action);
     settle(read);
   }
+  watchers_.finish_resuming();
+  if (carryover_) carryover_->save(watchers_.kept());
   SL_TRY(present());
   SL_TRY_ASSIGN(const bool animating, resolve(patch));
   if (animating || !actions_.empty()) return UpdatePolicy::now();

@@ -37,6 +37,10 @@ class Engine final : public Cluster {
   /// Scales the root to fit a target, and centres it. With a `scale`, lays it out to fill it.
   void fit(int width, int height);
 
+  /// Saves to `carryover` after each pass. If an earlier engine has done so, this one goes on from
+  /// there and returns true: its next pass jumps to the present, and repeats no chime.
+  Result<bool> carry_on_in(const guard::Carryover& carryover);
+
   /// Readable when signals have changed.
   int wake_fd() const { return view_->wake_fd(); }
   SurfaceNodes& surfaces() { return surfaces_; }
@@ -62,6 +66,7 @@ class Engine final : public Cluster {
  private:
   std::optional<float> fixed_scale() const { return app_.displays[app_.display].scale; }
   Result<> compile(bool thorough);
+  Result<> open_view();
   void watch_inputs();
   void note_arrivals(std::span<const signals::SignalId> changed);
   void settle(Instant read);
@@ -85,6 +90,7 @@ class Engine final : public Cluster {
   std::vector<const Reading*> inputs_;
   std::vector<FieldCopier> fields_;
   std::optional<signals::SignalView> view_;
+  std::optional<guard::Carryover> carryover_;
   Findings findings_;
   Size size_;
   Transform output_;

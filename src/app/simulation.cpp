@@ -1,7 +1,7 @@
 #include "steadylight/app/simulation.h"
 
 #include "app/engine.h"
-#include "app/loop/launch.h"
+#include "app/loop/workload.h"
 #include "render/cpu/cpu_renderer.h"
 #include "signals/reader.h"
 

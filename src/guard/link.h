@@ -15,10 +15,12 @@ namespace steadylight::guard {
 /// Each has a renderer process.
 inline constexpr std::size_t kMaxDisplays = 4;
 
-/// The renderer has loaded the app.
-struct Ready {
+/// Of a picture, upright and in pixels.
+struct PictureSize {
   int width = 0;
   int height = 0;
+
+  bool operator==(const PictureSize&) const = default;
 };
 
 struct FrameDone {
@@ -52,7 +54,6 @@ struct KeyDown {
   std::array<char, 32> name{};
 };
 
-using ToSupervisor = std::variant<Ready, FrameDone>;
 using ToRenderer = std::variant<BufferOffer, Visibility, KeyDown>;
 
 /// One end of the connection. Neither call blocks. A peer that is gone is no error here: its
@@ -79,7 +80,7 @@ class Link {
   OwnedFd socket_;
 };
 
-using LinkToRenderer = Link<ToRenderer, ToSupervisor>;
-using LinkToSupervisor = Link<ToSupervisor, ToRenderer>;
+using LinkToRenderer = Link<ToRenderer, FrameDone>;
+using LinkToSupervisor = Link<FrameDone, ToRenderer>;
 
 }  // namespace steadylight::guard

@@ -1,47 +1,60 @@
 #pragma once
 
-#include <functional>
+#include <memory>
 #include <optional>
-#include <string>
 
-#include "guard/crew.h"
-#include "guard/output_loop.h"
-#include "signals/socket/listener.h"
+#include "guard/crew/crew.h"
+#include "guard/supervise.h"
 
 namespace steadylight::guard {
 
-struct SupervisorSettings {
-  OutputLoopSettings display;
-  /// Time is virtual, and each frame is made once the display has taken the one before.
-  bool lockstep = false;
-  /// In lockstep, keeps the last picture until it is told to stop.
-  bool hold = false;
-  /// Of the threads that draw and commit; 0 is none. By default KMS gets one, if that is allowed.
-  std::optional<int> priority;
-  /// Counts refreshes from the first frame.
-  std::optional<std::int64_t> frames;
-  std::optional<double> seconds;
-  /// Answers `status` and `signal` if given.
-  const signals::Listener* listener = nullptr;
-  /// The body of the buffer service, if the app has one.
-  std::function<Result<>()> buffer_service;
-  /// When `reload_fd` is readable, `reload` may give a new version. It replaces the one that runs
-  /// once its renderer is ready; if that fails, the error is logged and nothing changes.
-  int reload_fd = -1;
-  std::function<std::optional<Result<Workload>>(const signals::SignalTable& running)> reload;
-  /// Called once at a good end, while the display still has its last picture.
-  std::function<Result<>(const present::Display&, Instant)> on_end;
+/// What the real-time loop and the lockstep loop share: the crew, the output, and one sleep for
+/// all of them.
+class Supervisor {
+ public:
+  Supervisor(const SupervisorSettings& settings, const StatusBoard& board, Instant start);
+  ~Supervisor();
+
+  /// Loads the app and opens the output. Unless the Ending has an error, or is_over(), there then
+  /// is a loop().
+  Result<Ending> start(Workload workload);
+
+  const SupervisorSettings& settings() const { return settings_; }
+  CrewContext& context() { return context_; }
+  Instant start_time() const { return start_; }
+  Crew& crew() { return *crew_; }
+  OutputLoop& loop() { return *loop_; }
+  bool is_over() const { return stopping_ || (loop_ && loop_->closed()); }
+  /// How many answers the renderers have given.
+  std::int64_t answers() const { return answers_; }
+
+  /// Restarts what is due, and adds to `polls` what wait() needs.
+  void tend(Instant now, PollSet& polls);
+  /// Sleeps, and then deals with the children, their frames and the output.
+  Result<> wait(PollSet& polls);
+  Result<> tend_and_wait();
+
+  Result<std::unique_ptr<Crew>> hire(Workload workload);
+  /// Ends the crew that runs, and gives the displays to `crew`, which has loaded.
+  Result<> hand_over_to(std::unique_ptr<Crew> crew);
+
+ private:
+  Result<> give_displays_to_crew();
+  void raise_priority();
+  Result<> take_flip(std::size_t display, const Flip& flip);
+
+  const SupervisorSettings& settings_;
+  Instant start_;
+  CrewContext context_;
+  std::optional<KeptProcess> buffers_;
+  std::unique_ptr<Crew> crew_;
+  /// After the crew, so that the picture goes first, however long that takes to end.
+  std::unique_ptr<OutputLoop> loop_;
+  std::int64_t answers_ = 0;
+  bool stopping_ = false;
 };
 
-struct Ending {
-  /// Why the output could not be opened. Then nothing was shown.
-  std::optional<Error> no_display;
-};
-
-/// Forks the children and owns the output, until a limit is reached, the window is closed, or
-/// SIGINT or SIGTERM comes. If a child dies, it takes the picture down and fails. On the virtual
-/// clock the signal reader is stepped in this process, and with no limit the run ends with its
-/// replays. The calling process must have no other thread.
-Result<Ending> supervise(const Workload& workload, const SupervisorSettings& settings);
+Result<> run_in_real_time(Supervisor& supervisor);
+Result<> run_in_lockstep(Supervisor& supervisor);
 
 }  // namespace steadylight::guard

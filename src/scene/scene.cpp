@@ -25,6 +25,7 @@ struct Scene::State {
   }
 
   LiveTree tree;
+  bool skips_animations = false;
   /// By handle, and the other way.
   std::vector<Rule*> rules;
   std::map<const Rule*, Handle> handles;
@@ -155,8 +156,14 @@ void Scene::set_output(const Transform& output, std::optional<Size> size) {
   tree.mark(tree.stage(), Stale::Subtree);
 }
 
+void Scene::skip_animations() {
+  state_->skips_animations = true;
+}
+
 bool Scene::resolve(Instant now, displaylist::Patch& patch) {
   LiveTree& tree = state_->tree;
+  const bool animated = tree.settings.animated;
+  if (std::exchange(state_->skips_animations, false)) tree.settings.animated = false;
   ++tree.frame;
   tree.before = std::exchange(tree.now, now);
   tree.frame_cause.reset();
@@ -166,6 +173,7 @@ bool Scene::resolve(Instant now, displaylist::Patch& patch) {
   advance_motions(tree);
   update_looks(tree);
   update_items(tree);
+  tree.settings.animated = animated;
   return !tree.moving.empty();
 }
 

@@ -83,6 +83,8 @@ class Scene {
   /// Back to front. Overlays are told apart as list items are.
   void set_overlays(const std::vector<Overlay>& overlays);
   void set_output(const Transform& output, std::optional<Size> size);
+  /// The changes that the next resolve() finds show at once.
+  void skip_animations();
 
   /// Appends to `patch` what differs from the last call; the first call gives the whole list, under
   /// kRootItem. `now` is when the frame will be seen, and never goes back. Returns whether

@@ -13,7 +13,6 @@
 namespace steadylight::signals {
 namespace {
 
-constexpr Duration kHeartbeatInterval = std::chrono::milliseconds(100);
 /// A dense replay is played in batches.
 constexpr Duration kShortestReplayWait = std::chrono::milliseconds(1);
 
@@ -46,12 +45,13 @@ class SignalReader::Loop {
     fds_.clear();
     while (true) {
       const Instant now = monotonic_now();
+      if (options_.on_progress) options_.on_progress(now, now);
       take_input(now);
-      if (options_.heartbeat) options_.heartbeat();
       list_fds();
       fds_.push_back({stop_fd, POLLIN, 0});
       const std::optional<Instant> wake = next_wake(now);
       const Instant later = monotonic_now();
+      if (options_.on_progress) options_.on_progress(later, wake.value_or(Instant::max()));
       const timespec timeout = to_timespec(std::max(wake.value_or(later), later) - later);
       if (ppoll(fds_.data(), fds_.size(), wake ? &timeout : nullptr, nullptr) < 0 && errno != EINTR)
         return fail_errno("the signal reader cannot wait");
@@ -103,7 +103,6 @@ class SignalReader::Loop {
     if (wake) wake = std::max(*wake, now + kShortestReplayWait);
     keep_earlier(wake, feed_.next_flush(now));
     for (const Bus& bus : buses_) keep_earlier(wake, bus.next_attempt());
-    if (options_.heartbeat) keep_earlier(wake, now + kHeartbeatInterval);
     return wake;
   }
 

@@ -17,8 +17,9 @@ struct ReaderOptions {
   const Listener* listener = nullptr;
   /// Answers the request `status` with one line of JSON. It runs in the reader's process.
   std::function<std::string()> status;
-  /// In run(), called at least every 100 ms if given, to show that the reader is not hung.
-  std::function<void()> heartbeat;
+  /// In run(), told on each waking and before each sleep when the reader next has work: `now`, a
+  /// later time, or Instant::max().
+  std::function<void(Instant now, Instant next)> on_progress;
 };
 
 /// Feeds a table from its plan's sources and the socket. One reader at a time, on one thread.

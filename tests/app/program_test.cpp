@@ -29,11 +29,6 @@ std::string replaced(std::string text, std::string_view old, std::string_view by
   return text.replace(text.find(old), old.size(), by);
 }
 
-bool is_running(pid_t pid) {
-  const std::string state = text_of(fmt::format("/proc/{}/stat", pid));
-  return !state.empty() && state.find(") Z") == std::string::npos;
-}
-
 class Program : public testing::Test {
  protected:
   std::string write_app(const std::string& toml) const { return folder.write("app.toml", toml); }
@@ -167,22 +162,6 @@ TEST_F(Program, ALiveAppShowsSignalsAndItsRendererSleepsBetween) {
   EXPECT_EQ(frames_shown(), frames);
   EXPECT_THAT(run_program({"status", "--socket", socket}).out, HasSubstr("renderer"));
   EXPECT_TRUE(stop_live(*process) == speed_saying("42"));
-}
-
-TEST_F(Program, TheDeathOfAnyProcessEndsThemAll) {
-  const Words roles{"supervisor", "reader", "renderer", "buffers"};
-  for (const std::string& victim : roles) {
-    const auto process = start_live(write_app(live_app + "[buffers]\nsocket = 'buffers'"));
-    std::vector<pid_t> pids;
-    for (const std::string& role : roles) pids.push_back(pid_of(role));
-    ASSERT_THAT(pids, testing::Each(testing::Gt(1)));
-    kill(pids[std::ranges::find(roles, victim) - roles.begin()], SIGKILL);
-    const Outcome outcome = process->wait();
-    EXPECT_TRUE(eventually([&] { return std::ranges::none_of(pids, is_running); }));
-    if (victim == "supervisor") continue;
-    EXPECT_EQ(outcome.status, 1);
-    EXPECT_THAT(outcome.err, HasSubstr("the " + victim + " process was killed"));
-  }
 }
 
 TEST_F(Program, WatchTakesAGoodSaveKeepsValuesAndSurvivesABadOne) {

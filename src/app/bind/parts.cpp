@@ -95,11 +95,13 @@ void bind_meter(const Part& part) {
   const MeterSpec& meter = *part.spec.meter;
   part.target.change().meter_definition = meter.definition;
   Watcher& watcher = part.begin("meter");
-  watcher.task = [&target = part.target, &meter, smoother = Smoother(meter.smoothing),
+  watcher.task = [&target = part.target, &meter, &watchers = part.binder.watchers(),
+                  smoother = Smoother(meter.smoothing),
                   quantity = Quantity(part, watcher, ValueType::Number)](Instant now) mutable {
     const Reading* reading = quantity.reading();
     std::optional<double> goal;
     if (reading && reading->value.has_data) goal = percent_on(meter.scale, reading->value.number);
+    if (watchers.resuming()) smoother = Smoother(meter.smoothing);
     target.change().meter.emplace(smoother.follow(goal, now));
     return smoother.moving() ? UpdatePolicy::now() : UpdatePolicy::idle();
   };

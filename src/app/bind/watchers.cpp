@@ -17,6 +17,7 @@ const Reading& Watchers::read(Watcher* reader, const Formula& formula,
       formula.origin, signals::Expression::compile(formula.text, catalogue_, wanted));
   if (!reading.expression) return reading;
   reading.state = reading.expression->new_state();
+  kept_.keep_all(std::span(reading.state.cells));
   Watcher& evaluator = watchers_.emplace_back();
   evaluator.evaluates = true;
   evaluator.task = [this, &reading, reader](Instant now) { return evaluate(reading, reader, now); };
@@ -48,6 +49,11 @@ std::vector<signals::SignalId> Watchers::signals() const {
 void Watchers::wake(Watcher& watcher) {
   if (std::exchange(watcher.queued, true)) return;
   (watcher.evaluates ? awake_evaluators_ : awake_).push_back(&watcher);
+}
+
+void Watchers::resume() {
+  resuming_ = true;
+  for (Watcher& watcher : watchers_) wake(watcher);
 }
 
 void Watchers::wake_readers(std::span<const signals::SignalId> changed) {

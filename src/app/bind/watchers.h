@@ -8,6 +8,7 @@
 
 #include "app/problems.h"
 #include "app/spec/binding_spec.h"
+#include "guard/process/carryover.h"
 #include "steadylight/app/update_policy.h"
 #include "steadylight/signals/expression.h"
 
@@ -57,6 +58,14 @@ class Watchers {
   std::span<const signals::Value> values() const { return values_; }
   UpdatePolicy policy() const;
 
+  /// What the next renderer needs if this one is lost. Add to it while the app loads.
+  guard::KeptState& kept() { return kept_; }
+  /// Wakes all, in a renderer that takes over from another.
+  void resume();
+  /// From resume() until finish_resuming(): tasks jump to the present, and make up for nothing.
+  bool resuming() const { return resuming_; }
+  void finish_resuming() { resuming_ = false; }
+
  private:
   UpdatePolicy evaluate(Reading& reading, Watcher* reader, Instant now);
   void run_one(Watcher& watcher, Instant now);
@@ -70,6 +79,8 @@ class Watchers {
   std::vector<Watcher*> awake_;
   std::vector<Watcher*> timed_;
   std::span<const signals::Value> values_;
+  guard::KeptState kept_;
+  bool resuming_ = false;
 };
 
 }  // namespace steadylight::app

@@ -11,6 +11,12 @@ void AlertQueue::set_condition(std::size_t alert, std::optional<bool> holds, Ins
   if (holds && !*holds) state = {};
 }
 
+void AlertQueue::keep_in(guard::KeptState& kept) {
+  kept.keep_all(std::span(states_));
+  kept.keep(shown_);
+  kept.keep(shown_since_);
+}
+
 void AlertQueue::acknowledge() {
   if (shown_ && specs_[*shown_].acknowledge && states_[*shown_].raised) {
     states_[*shown_].dismissed = true;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "app/spec/app_spec.h"
+#include "guard/process/carryover.h"
 
 namespace steadylight::app {
 
@@ -30,6 +31,7 @@ class AlertQueue {
   /// The alert on screen goes once its least time is over, until it is raised again.
   void acknowledge();
   Decision decide(Instant now);
+  void keep_in(guard::KeptState& kept);
 
  private:
   struct State {

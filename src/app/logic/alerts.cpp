@@ -38,6 +38,8 @@ void Alerts::compile(Scope& root, Size size) {
   if (binder_.app().alerts.empty()) return;
   watcher_ = &binder_.watchers().add();
   watcher_->task = [this](Instant now) { return update(now); };
+  queue_.keep_in(binder_.watchers().kept());
+  binder_.watchers().kept().keep(count_);
   for (const AlertSpec& spec : binder_.app().alerts) {
     const auto frame = binder_.bind(spec.frame, root, *watcher_);
     if (!frame) continue;

@@ -42,26 +42,12 @@ void check_chimes(const AppSpec& app, Problems& problems) {
 EffectRunner::EffectRunner(const Definition& definition, const ChimesSpec& chimes, Send send,
                            bool audible)
     : definition_(definition), chimes_(chimes), send_(std::move(send)), audible_(audible) {
-  if (definition.on_start) thread_ = std::thread([this] { work(); });
-}
-
-EffectRunner::~EffectRunner() {
-  {
-    const std::scoped_lock lock(mutex_);
-    closing_ = true;
-  }
-  changed_.notify_one();
-  if (thread_.joinable()) thread_.join();
+  if (definition.on_start) worker_.start();
 }
 
 void EffectRunner::add(Effects effects) {
   if (effects.empty()) return;
-  {
-    const std::scoped_lock lock(mutex_);
-    std::ranges::move(effects, std::back_inserter(queue_));
-  }
-  changed_.notify_one();
-  if (!thread_.joinable()) thread_ = std::thread([this] { work(); });
+  worker_.post([&](Effects& queue) { std::ranges::move(effects, std::back_inserter(queue)); });
 }
 
 void EffectRunner::work() {
@@ -73,14 +59,10 @@ void EffectRunner::work() {
     }
   };
   if (definition_.on_start) guarded([&] { definition_.on_start(send_); });
-  while (true) {
-    std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return closing_ || !queue_.empty(); });
-    if (queue_.empty()) return;
-    const Effect effect = std::move(queue_.front());
-    queue_.pop_front();
-    lock.unlock();
-    guarded([&] { carry_out(effect); });
+  for (Worker<Effects>::Delivery delivery; !delivery.is_last;) {
+    delivery = worker_.take();
+    if (!delivery.mail) continue;
+    for (const Effect& effect : *delivery.mail) guarded([&] { carry_out(effect); });
   }
 }
 

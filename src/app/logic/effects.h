@@ -1,11 +1,8 @@
 #pragma once
 
-#include <condition_variable>
-#include <deque>
-#include <mutex>
 #include <string>
-#include <thread>
 
+#include "app/logic/worker.h"
 #include "app/spec/app_spec.h"
 #include "steadylight/app/definition.h"
 
@@ -23,7 +20,6 @@ class EffectRunner {
  public:
   /// Borrows both. Unless `audible`, chimes are only logged.
   EffectRunner(const Definition& definition, const ChimesSpec& chimes, Send send, bool audible);
-  ~EffectRunner();
 
   void add(Effects effects);
 
@@ -36,11 +32,7 @@ class EffectRunner {
   const ChimesSpec& chimes_;
   Send send_;
   bool audible_;
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  std::deque<Effect> queue_;
-  bool closing_ = false;
-  std::thread thread_;
+  Worker<Effects> worker_{[this] { work(); }};
 };
 
 }  // namespace steadylight::app

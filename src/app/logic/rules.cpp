@@ -57,7 +57,9 @@ const Reading* Rules::compile_set(const Named<Formula>& set, Watchers& watchers,
 void Rules::watch_condition(const Formula& when, Watchers& watchers) {
   Watcher& watcher = watchers.add();
   const Reading& condition = watchers.read(&watcher, when, {signals::ValueType::Boolean});
-  on_change(watcher, [this, &when, &condition, held = false]() mutable {
+  bool& held = held_.emplace_back();
+  watchers.kept().keep(held);
+  on_change(watcher, [this, &when, &condition, &held] {
     if (!condition.value.has_data) return;  // A gap in the data is no new press.
     if (!std::exchange(held, condition.value.is_true()) && held) {
       actions_.emplace_back(RuleMet{when.text});

@@ -36,6 +36,8 @@ class Rules {
   Values& values_;
   std::deque<Action>& actions_;
   std::vector<Rule> rules_;
+  /// For each `when`, whether it was true when it last had data.
+  std::deque<bool> held_;
 };
 
 }  // namespace steadylight::app

@@ -110,33 +110,16 @@ HeldValues recover_stored_values(const std::string& folder) {
   return {};
 }
 
-ValueSaver::~ValueSaver() {
-  {
-    const std::scoped_lock lock(mutex_);
-    closing_ = true;
-  }
-  changed_.notify_one();
-  if (thread_.joinable()) thread_.join();
-}
-
 void ValueSaver::save(HeldValues values) {
-  std::unique_lock lock(mutex_);
-  const bool knows_already = unsaved_.has_value();
-  unsaved_ = std::move(values);
-  lock.unlock();
-  if (!knows_already) changed_.notify_one();
-  if (!thread_.joinable()) thread_ = std::thread([this] { work(); });
+  worker_.post([&](HeldValues& unsaved) { unsaved = std::move(values); });
 }
 
 void ValueSaver::work() {
   HeldValues saved = load_stored_values(folder_).value_or(HeldValues());
   bool failing = false;
-  std::unique_lock lock(mutex_);
-  for (bool is_last = false; !is_last;) {
-    changed_.wait(lock, [&] { return closing_ || failing || unsaved_; });
-    is_last = closing_;
-    HeldValues values = std::exchange(unsaved_, std::nullopt).value_or(saved);
-    lock.unlock();
+  for (Worker<HeldValues>::Delivery delivery; !delivery.is_last;) {
+    delivery = worker_.take(!failing);
+    HeldValues values = std::move(delivery.mail).value_or(saved);
     for (const auto& old : saved) {
       if (std::ranges::find(values, old.name, &Named<HeldValue>::name) == values.end()) {
         values.push_back(old);
@@ -147,10 +130,7 @@ void ValueSaver::work() {
     if (!written && !failing) log_error("values are not being stored: {}", written.error().message);
     failing = !written;
     saved = std::move(values);
-    lock.lock();
-    const Duration pause =
-        failing ? std::max<Duration>(interval_, std::chrono::seconds(1)) : interval_;
-    changed_.wait_for(lock, pause, [&] { return closing_; });
+    worker_.pause(failing ? std::max<Duration>(interval_, std::chrono::seconds(1)) : interval_);
   }
 }
 

@@ -1,12 +1,9 @@
 #pragma once
 
-#include <condition_variable>
-#include <mutex>
-#include <optional>
 #include <string>
-#include <thread>
 
 #include "app/logic/values.h"
+#include "app/logic/worker.h"
 
 namespace steadylight::app {
 
@@ -28,7 +25,6 @@ class ValueSaver {
  public:
   ValueSaver(std::string folder, Duration interval)
       : folder_(std::move(folder)), interval_(interval) {}
-  ~ValueSaver();
 
   /// Never waits for the disk.
   void save(HeldValues values);
@@ -38,11 +34,7 @@ class ValueSaver {
 
   std::string folder_;
   Duration interval_;
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  std::optional<HeldValues> unsaved_;
-  bool closing_ = false;
-  std::thread thread_;
+  Worker<HeldValues> worker_{[this] { work(); }};
 };
 
 }  // namespace steadylight::app

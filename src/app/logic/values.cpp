@@ -93,7 +93,10 @@ Result<> Values::step(std::string_view name, int steps, Instant now) {
 void Values::watch(Watchers& watchers, Problems& problems) {
   watchers_ = &watchers;
   Watcher& keeper = watchers.add();
-  keeper.task = [](Instant) { return UpdatePolicy::idle(); };
+  keeper.task = [this](Instant) {
+    stored_changed_ |= watchers_->resuming();  // The last renderer may not have saved them.
+    return UpdatePolicy::idle();
+  };
   for (const auto& value : specs_) {
     watchers.depend(keeper, std::array{id_of(value.name)});
     if (value.value.integrate) integrate(value, watchers, problems);
@@ -109,6 +112,7 @@ void Values::integrate(const Named<ValueSpec>& value, Watchers& watchers, Proble
   watcher.task = [this, &value, &reading, id = id_of(value.name), per_second = rate->value,
                   last_rate = 0.0, gained = 0.0, last = Instant(),
                   published = Instant()](Instant now) mutable {
+    if (watchers_->resuming()) gained = last_rate = 0;
     gained += last_rate * per_second * to_seconds(now - last);
     last = now;
     last_rate = reading.value.has_data ? reading.value.number : 0;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "app/engine.h"
-#include "app/loop/doorbell.h"
+#include "base/doorbell.h"
 #include "steadylight/present/live_pacer.h"
 #include "steadylight/present/mapped_buffer.h"
 

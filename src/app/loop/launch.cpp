@@ -5,44 +5,12 @@
 #include "app/loop/capture.h"
 #include "app/loop/file_watch.h"
 #include "app/loop/looper.h"
-#include "app/loop/renderer_process.h"
+#include "app/loop/workload.h"
 #include "base/log.h"
 #include "steadylight/buffers/serve.h"
 
 namespace steadylight::app {
 namespace {
-
-std::string state_folder_of(const AppSpec& app, const RunOptions& options) {
-  if (std::ranges::none_of(app.values, [](const auto& value) { return value.value.stored; }))
-    return "";
-  if (!options.state_folder.empty() || options.fast) return options.state_folder;
-  return app.state.folder.empty() ? default_state_folder(app.path) : app.state.folder;
-}
-
-/// `carried` wins over what is stored.
-Result<guard::Workload> make_workload(const AppSpec& app, const Definition& definition,
-                                      const RunOptions& options, HeldValues carried) {
-  const bool must_repeat = options.fast && options.renderer == render::RendererKind::Auto;
-  const RendererSettings settings{
-      .kind = must_repeat ? render::RendererKind::Cpu : options.renderer,
-      .threads = options.threads,
-      .lockstep = options.fast,
-      .audible = !options.fast && options.output != present::OutputKind::Virtual,
-      .state_folder = state_folder_of(app, options)};
-  if (!settings.state_folder.empty()) {
-    std::ranges::move(recover_stored_values(settings.state_folder), std::back_inserter(carried));
-  }
-  const auto timing = options.fast ? signals::Timing::Virtual : signals::Timing::RealTime;
-  SL_TRY_ASSIGN(const auto table, make_table(app, timing, carried));
-  const auto renderer = [app, &definition, table, settings](
-                            std::size_t display, const guard::LinkToSupervisor& link, int stop_fd) {
-    if (display == 0) return run_renderer(app, definition, table, settings, link, stop_fd);
-    RendererSettings only_drawing = settings;
-    only_drawing.state_folder.clear();
-    return run_renderer(app_on_display(app, display), {}, table, only_drawing, link, stop_fd);
-  };
-  return guard::Workload{table, renderer, panel_rules_of(app)};
-}
 
 Result<std::optional<signals::Listener>> open_listener(const RunOptions& options) {
   if (options.socket.empty() && options.fast) return std::nullopt;
@@ -137,24 +105,14 @@ Result<guard::Workload> reload(const Definition& definition, const RunOptions& o
 
 }  // namespace
 
-Result<signals::SignalTable> make_table(const AppSpec& app, signals::Timing timing,
-                                        const HeldValues& held) {
-  SL_TRY_ASSIGN(const auto plan, signals::SignalPlan::load(app.signals));
-  SL_TRY_ASSIGN(auto table, signals::SignalTable::create(plan, timing));
-  Values(app, table).start(held, timing == signals::Timing::Virtual ? Instant() : monotonic_now());
-  return table;
-}
-
 Result<guard::Ending> launch(const Definition& definition, const RunOptions& options) {
   SL_TRY(check_options(options));
   SL_TRY_ASSIGN(const AppSpec app, read_app(definition.toml_path));
-  SL_TRY_ASSIGN(const auto workload, make_workload(app, definition, options, {}));
+  SL_TRY_ASSIGN(auto workload, make_workload(app, definition, options, {}));
   SL_TRY_ASSIGN(const auto listener, open_listener(options));
   warn_of_surprises(app, options);
   Capture capture(options);
-  guard::OutputLoopSettings display = output_settings_of(app, options);
-  display.on_shown = std::bind_front(&Capture::add, &capture);
-  guard::SupervisorSettings settings{.display = std::move(display),
+  guard::SupervisorSettings settings{.display = output_settings_of(app, options),
                                      .lockstep = options.fast,
                                      .hold = options.hold,
                                      .priority = app.displays[0].priority,
@@ -162,8 +120,9 @@ Result<guard::Ending> launch(const Definition& definition, const RunOptions& opt
                                      .seconds = options.seconds,
                                      .listener = listener ? &*listener : nullptr,
                                      .buffer_service = buffer_service_of(app),
+                                     .on_shown = std::bind_front(&Capture::add, &capture),
                                      .on_end = std::bind_front(&Capture::finish, &capture)};
-  if (!options.watch) return guard::supervise(workload, settings);
+  if (!options.watch) return guard::supervise(std::move(workload), settings);
 
   SL_TRY_ASSIGN(FileWatch watch, FileWatch::create());
   watch.follow(files_of(app));
@@ -172,11 +131,12 @@ Result<guard::Ending> launch(const Definition& definition, const RunOptions& opt
     return watch.take_change() ? std::optional(reload(definition, options, running, watch))
                                : std::nullopt;
   };
-  return guard::supervise(workload, settings);
+  return guard::supervise(std::move(workload), settings);
 }
 
 Result<> run(const Definition& definition, const RunOptions& options) {
   SL_TRY_ASSIGN(const guard::Ending ending, launch(definition, options));
+  if (ending.refusal) return Failure(*ending.refusal);
   if (ending.no_display) return Failure(*ending.no_display);
   return {};
 }

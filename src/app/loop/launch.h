@@ -1,16 +1,11 @@
 #pragma once
 
-#include "app/logic/values.h"
-#include "guard/supervisor.h"
+#include "guard/supervise.h"
 #include "steadylight/app/run.h"
 
 namespace steadylight::app {
 
-/// Loads the app's sources, and makes a table in which its values have started from `held`.
-Result<signals::SignalTable> make_table(const AppSpec& app, signals::Timing timing,
-                                        const HeldValues& held);
-
-/// As run(), but a missing display is no failure.
+/// As run(), but it tells apart the two ways in which nothing comes to be shown.
 Result<guard::Ending> launch(const Definition& definition, const RunOptions& options);
 
 }  // namespace steadylight::app

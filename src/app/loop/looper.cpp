@@ -61,7 +61,7 @@ void Looper::permit_frame() {
 }
 
 Result<> Looper::draw(FrameOrder& order) {
-  auto& done = std::get<guard::FrameDone>(done_);
+  guard::FrameDone& done = done_;
   const guard::BufferOffer& offer = surface_.offer;
   const std::array size{offer.shape.width, offer.shape.height};
   if (std::exchange(surface_.size, size) != size) surface_.renderer.resize(size[0], size[1]);
@@ -92,7 +92,7 @@ Result<> Looper::draw(FrameOrder& order) {
   return {};
 }
 
-Result<> Looper::take_order() {
+Result<> Looper::take_order(guard::Pulse& pulse) {
   exchange_.looper_bell.answer();
   {
     const std::scoped_lock lock(exchange_.mutex);
@@ -100,7 +100,8 @@ Result<> Looper::take_order() {
     std::swap(exchange_.order, order_);
   }
   SL_TRY(draw(order_));
-  if (std::get<guard::FrameDone>(done_).drawn) {
+  pulse.beat(monotonic_now());
+  if (done_.drawn) {
     SL_TRY(link_.send(done_));
   } else {
     permit_frame();
@@ -108,12 +109,12 @@ Result<> Looper::take_order() {
   return {};
 }
 
-Result<> Looper::run() {
+Result<> Looper::run(guard::Pulse& pulse) {
   const std::array fds{stop_fd_, link_.fd(), exchange_.looper_bell.fd()};
   while (!supervisor_gone_) {
     SL_TRY_ASSIGN(const auto readable, wait_for_any(fds, Instant::max()));
     if (readable[0]) break;
-    if (readable[2]) SL_TRY(take_order());
+    if (readable[2]) SL_TRY(take_order(pulse));
     if (!readable[1]) continue;
     SL_TRY_ASSIGN(const bool offered, take_message());
     if (offered) permit_frame();

@@ -20,7 +20,7 @@ class Looper {
          std::array<int, 2> size, int stop_fd);
 
   /// Never waits for the reducer. Returns when told to stop, or with the reducer's failure.
-  Result<> run();
+  Result<> run(guard::Pulse& pulse);
   /// Makes each pass itself, when the supervisor asks for a frame.
   Result<> run_in_lockstep(ReducerLoop& reducer, FrameOrder order);
 
@@ -42,7 +42,7 @@ class Looper {
   /// Returns whether it was an offer.
   Result<bool> take_message();
   Result<> take_offer(const guard::BufferOffer& offer, std::span<OwnedFd> fds);
-  Result<> take_order();
+  Result<> take_order(guard::Pulse& pulse);
   void permit_frame();
   /// Fills in `done_`.
   Result<> draw(FrameOrder& order);
@@ -54,7 +54,7 @@ class Looper {
   Surface surface_;
   FrameOrder order_;
   guard::ToRenderer message_;
-  guard::ToSupervisor done_{guard::FrameDone{}};
+  guard::FrameDone done_;
   std::vector<PixelRect> damage_;
   std::optional<Instant> first_frame_;
   bool supervisor_gone_ = false;

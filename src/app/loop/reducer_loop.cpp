@@ -98,7 +98,7 @@ Result<> ReducerLoop::make_frame_on_time(const Permit& permit, present::LivePlan
   return {};
 }
 
-Result<> ReducerLoop::run(FrameOrder order) {
+Result<> ReducerLoop::run(FrameOrder order, guard::RendererVitals& vitals) {
   // The first frame is not held back, and is drawn even if the display list is empty.
   bool is_first = true;
   Instant last_shown;
@@ -111,6 +111,7 @@ Result<> ReducerLoop::run(FrameOrder order) {
               policy_.due <= monotonic_now();
     exchange_->reducer_awaits_permit = needed && !permit;
     lock.unlock();
+    if (needed) vitals.reducer.owe(std::min(vitals.reducer.owed_since(), monotonic_now()));
     if (!needed || !permit) {
       SL_TRY_ASSIGN(const bool changed,
                     wait_for_work(needed ? Instant::max() : policy_.due, !needed));
@@ -129,7 +130,10 @@ Result<> ReducerLoop::run(FrameOrder order) {
     order.forced |= std::exchange(is_first, false);
     last_shown = plan.shown;
     needed = false;
-    if (order.patch.empty() && !order.forced) continue;
+    const bool has_frame = !order.patch.empty() || order.forced;
+    if (has_frame) vitals.looper.owe(vitals.reducer.owed_since());
+    vitals.reducer.beat(monotonic_now(), policy_.due);
+    if (!has_frame) continue;
     lock.lock();
     exchange_->permit.reset();
     std::swap(exchange_->order, order);

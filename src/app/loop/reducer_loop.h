@@ -8,6 +8,7 @@
 #include "app/logic/keys.h"
 #include "app/logic/value_store.h"
 #include "app/loop/exchange.h"
+#include "guard/crew/workload.h"
 #include "steadylight/render/renderer_kind.h"
 
 namespace steadylight::app {
@@ -34,7 +35,7 @@ class ReducerLoop {
 
   /// The body of the reducer thread. Sleeps until something changes, and then until the last safe
   /// moment before the next refresh. `order` holds changes that the looper has not seen.
-  Result<> run(FrameOrder order);
+  Result<> run(FrameOrder order, guard::RendererVitals& vitals);
 
  private:
   Result<> make_frame_on_time(const Permit& permit, present::LivePlan plan, FrameOrder& order);

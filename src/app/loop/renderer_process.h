@@ -1,13 +1,26 @@
 #pragma once
 
+#include <memory>
+
 #include "app/loop/reducer_loop.h"
-#include "guard/link.h"
+#include "app/surfaces/services.h"
+#include "guard/crew/workload.h"
+#include "guard/process/carryover.h"
 
 namespace steadylight::app {
 
-/// The body of the renderer's process: loads the design, and runs the reducer and the looper.
-Result<> run_renderer(const AppSpec& app, const Definition& definition,
-                      const signals::SignalTable& table, const RendererSettings& settings,
-                      const guard::LinkToSupervisor& link, int stop_fd);
+/// All that one display's renderers are made from. It is put together before any fork.
+struct RendererRecipe {
+  AppSpec app;
+  const Definition& definition;
+  signals::SignalTable table;
+  RendererSettings settings;
+  guard::Carryover carryover;
+  /// Null if the display has no surfaces.
+  std::shared_ptr<const SurfaceServices> surfaces;
+};
+
+/// Loads the design, in the process that is to fork the renderers. Borrows `recipe`.
+Result<std::unique_ptr<guard::RendererTemplate>> load_renderer(const RendererRecipe& recipe);
 
 }  // namespace steadylight::app

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "app/spec/binding_spec.h"
-#include "guard/panels.h"
+#include "guard/display/panels.h"
 #include "steadylight/present/swap_chain.h"
 
 namespace steadylight::app {

@@ -4,8 +4,8 @@
 #include <mutex>
 #include <thread>
 
-#include "app/loop/doorbell.h"
 #include "app/surfaces/gate.h"
+#include "base/doorbell.h"
 
 namespace steadylight::app {
 

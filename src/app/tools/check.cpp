@@ -1,7 +1,7 @@
 #include "app/tools/check.h"
 
 #include "app/engine.h"
-#include "app/loop/launch.h"
+#include "app/loop/workload.h"
 
 namespace steadylight::app {
 

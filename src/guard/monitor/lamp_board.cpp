@@ -4,7 +4,7 @@
 #include <atomic>
 #include <bit>
 
-#include "guard/child.h"
+#include "guard/process/shared_memory.h"
 
 namespace steadylight::guard {
 namespace {

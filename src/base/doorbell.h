@@ -4,9 +4,9 @@
 
 #include "steadylight/base/owned_fd.h"
 
-namespace steadylight::app {
+namespace steadylight {
 
-/// Wakes a thread that polls.
+/// Wakes a thread, or a related process, that polls.
 class Doorbell {
  public:
   /// Readable from ring() until answer(). Negative if the process is out of fds.
@@ -21,4 +21,4 @@ class Doorbell {
   OwnedFd fd_{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
 };
 
-}  // namespace steadylight::app
+}  // namespace steadylight

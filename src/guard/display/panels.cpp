@@ -1,4 +1,4 @@
-#include "guard/panels.h"
+#include "guard/display/panels.h"
 
 #include <algorithm>
 

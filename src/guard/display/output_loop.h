@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "guard/screen_feed.h"
+#include "guard/display/screen_feed.h"
 
 namespace steadylight::guard {
 
@@ -17,18 +17,19 @@ struct OutputLoopSettings {
   std::vector<ScreenSettings> screens = std::vector<ScreenSettings>(1);
   /// No log if its path is empty. The loop fills in its origin and output.
   present::FrameLogSettings frame_log;
-  /// Called for each frame that has reached the first display.
-  std::function<Result<>(const present::Display&, Instant)> on_shown;
 };
 
 /// The supervisor's side of the picture: the output, a feed for each display, and the frame log.
 class OutputLoop {
  public:
+  using OnFlip = std::function<Result<>(std::size_t display, const Flip&)>;
+
   /// `contents` has an entry for each display.
-  static Result<std::unique_ptr<present::Output>> open_output(const OutputLoopSettings& settings,
-                                                              std::span<const Ready> contents);
+  static Result<std::unique_ptr<present::Output>> open_output(
+      const OutputLoopSettings& settings, std::span<const PictureSize> contents);
   static Result<std::unique_ptr<OutputLoop>> create(std::unique_ptr<present::Output> output,
-                                                    OutputLoopSettings settings, Instant origin);
+                                                    OutputLoopSettings settings, Instant origin,
+                                                    OnFlip on_flip);
 
   present::Output& output() const { return *output_; }
   std::span<ScreenFeed> feeds() { return feeds_; }
@@ -39,18 +40,24 @@ class OutputLoop {
   /// Whether a display got a new mode, or became visible, since the last call.
   bool take_change() { return std::exchange(changed_, false); }
 
-  Result<> present(std::size_t display, const FrameDone& frame);
+  /// Null if there is none.
+  present::FrameLog* log() { return log_ ? &*log_ : nullptr; }
+  /// Since when a display has had a frame waiting, and completed no flip.
+  Instant stalled_since() const { return stalled_since_; }
+
   /// Takes the reports and events that the output's last dispatch left.
   Result<> collect();
   Result<> finish();
 
  private:
-  Result<> take_report(std::size_t display, const present::PresentReport& report);
-  Result<> take_event(const present::OutputEvent& event);
+  Result<> take_flip(std::size_t display, const Flip& flip);
+  void take_event(const present::OutputEvent& event);
 
   std::unique_ptr<present::Output> output_;
   std::vector<ScreenFeed> feeds_;
-  OutputLoopSettings settings_;
+  OnFlip on_flip_;
+  std::array<Instant, kMaxDisplays> waiting_since_{};
+  Instant stalled_since_ = Instant::max();
   std::optional<present::FrameLog> log_;
   std::optional<Instant> first_shown_;
   bool closed_ = false;

@@ -1,0 +1,71 @@
+#include "app/loop/workload.h"
+
+#include <algorithm>
+
+#include "app/loop/renderer_process.h"
+
+namespace steadylight::app {
+namespace {
+
+std::string state_folder_of(const AppSpec& app, const RunOptions& options) {
+  if (std::ranges::none_of(app.values, [](const auto& value) { return value.value.stored; }))
+    return "";
+  if (!options.state_folder.empty() || options.fast) return options.state_folder;
+  return app.state.folder.empty() ? default_state_folder(app.path) : app.state.folder;
+}
+
+RendererSettings renderer_settings_of(const AppSpec& app, const RunOptions& options) {
+  const bool must_repeat = options.fast && options.renderer == render::RendererKind::Auto;
+  return {.kind = must_repeat ? render::RendererKind::Cpu : options.renderer,
+          .threads = options.threads,
+          .lockstep = options.fast,
+          .audible = !options.fast && options.output != present::OutputKind::Virtual,
+          .state_folder = state_folder_of(app, options)};
+}
+
+/// Only the first display has the app's logic.
+Result<RendererRecipe> make_recipe(const AppSpec& app, std::size_t display,
+                                   const Definition& definition, const signals::SignalTable& table,
+                                   RendererSettings settings) {
+  static const Definition kOnlyDrawing;
+  if (display != 0) settings.state_folder.clear();
+  SL_TRY_ASSIGN(auto carryover, guard::Carryover::create());
+  RendererRecipe recipe{display == 0 ? app : app_on_display(app, display),
+                        display == 0 ? definition : kOnlyDrawing, table, std::move(settings),
+                        std::move(carryover)};
+  SL_TRY_ASSIGN(recipe.surfaces, SurfaceServices::create(recipe.app));
+  return recipe;
+}
+
+}  // namespace
+
+Result<signals::SignalTable> make_table(const AppSpec& app, signals::Timing timing,
+                                        const HeldValues& held) {
+  SL_TRY_ASSIGN(const auto plan, signals::SignalPlan::load(app.signals));
+  SL_TRY_ASSIGN(auto table, signals::SignalTable::create(plan, timing));
+  Values(app, table).start(held, timing == signals::Timing::Virtual ? Instant() : monotonic_now());
+  return table;
+}
+
+Result<guard::Workload> make_workload(const AppSpec& app, const Definition& definition,
+                                      const RunOptions& options, HeldValues carried) {
+  const RendererSettings settings = renderer_settings_of(app, options);
+  if (!settings.state_folder.empty()) {
+    std::ranges::move(recover_stored_values(settings.state_folder), std::back_inserter(carried));
+  }
+  const auto timing = options.fast ? signals::Timing::Virtual : signals::Timing::RealTime;
+  SL_TRY_ASSIGN(const auto table, make_table(app, timing, carried));
+  guard::Workload workload{table, panel_rules_of(app)};
+  const auto recipes = std::make_shared<std::vector<RendererRecipe>>();
+  for (std::size_t display = 0; display < app.displays.size(); ++display) {
+    SL_TRY_ASSIGN(auto made, make_recipe(app, display, definition, table, settings));
+    const RendererRecipe& recipe = recipes->emplace_back(std::move(made));
+    if (!recipe.surfaces) continue;
+    for (const auto& [role, body] : recipe.surfaces->processes())
+      workload.services.push_back({role, body, true});
+  }
+  workload.load = [recipes](std::size_t display) { return load_renderer((*recipes)[display]); };
+  return workload;
+}
+
+}  // namespace steadylight::app

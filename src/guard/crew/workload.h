@@ -1,0 +1,71 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "guard/display/panels.h"
+#include "guard/link.h"
+#include "guard/process/pulse.h"
+
+// What an app gives the supervisor to run. The supervisor calls none of it in its own process.
+namespace steadylight::guard {
+
+/// A renderer's signs of life, in memory that it shares with the supervisor.
+struct RendererVitals {
+  explicit RendererVitals(int bell) : reducer(bell), looper(bell) {}
+
+  Pulse reducer;
+  Pulse looper;
+  std::atomic<bool> in_gpu_driver = false;
+};
+
+/// What a renderer is given when it starts.
+struct RendererPost {
+  const LinkToSupervisor& link;
+  RendererVitals& vitals;
+  /// It returns when this is readable.
+  int stop_fd = -1;
+  /// Otherwise an earlier renderer of this template has run, and time has passed.
+  bool is_first = true;
+  /// An earlier renderer was lost inside the GPU's driver.
+  bool avoids_gpu = false;
+};
+
+/// A loaded design, in the process from which its renderers are forked. The calls come in this
+/// order, and only the last may start a thread.
+class RendererTemplate {
+ public:
+  virtual ~RendererTemplate() = default;
+
+  /// As designed.
+  virtual PictureSize size() const = 0;
+  /// Makes the first pass, which can still refuse the app.
+  virtual Result<> rehearse(Instant now) = 0;
+  /// Does what it can of a frame for the display, so that no renderer has to.
+  virtual Result<> warm_up(PictureSize display, Instant now) = 0;
+  /// The body of a renderer's process.
+  virtual Result<> render(const RendererPost& post) = 0;
+};
+
+/// A process that is kept running beside the picture, such as a camera.
+struct Service {
+  std::string role;
+  /// It should return on SIGTERM.
+  std::function<Result<>()> body;
+  /// Unless so, its failure before the first frame ends the run.
+  bool may_fail = false;
+};
+
+/// One version of an app.
+struct Workload {
+  signals::SignalTable table;
+  /// One for each display.
+  std::vector<PanelRule> panels = std::vector<PanelRule>(1);
+  std::function<Result<std::unique_ptr<RendererTemplate>>(std::size_t display)> load;
+  std::vector<Service> services;
+};
+
+}  // namespace steadylight::guard
