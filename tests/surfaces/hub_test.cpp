@@ -3,10 +3,12 @@
 
 #include <poll.h>
 #include <sys/eventfd.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <random>
 
 #include "render/drawing.h"
@@ -33,20 +35,26 @@ class Hub : public testing::Test {
     return *producer.acquire(far_deadline()).value();
   }
   std::shared_ptr<const displaylist::VideoFrame> latch(Duration ahead = {}) {
-    hub.begin_frame({}, monotonic_now() + ahead);
-    return hub.latch(0, true).video;
+    hub->begin_frame({}, monotonic_now() + ahead);
+    return hub->latch(0, true).video;
   }
   std::shared_ptr<const displaylist::VideoFrame> latch_news() {
-    EXPECT_TRUE(wait_for(hub.fd(), POLLIN, far_deadline()).value());
+    EXPECT_TRUE(wait_for(hub->fd(), POLLIN, far_deadline()).value());
     return latch();
   }
-  void SetUp() override { latch(); }
+  /// As a new renderer does.
+  void SetUp() override {
+    hub.reset();
+    hub.emplace(
+        app::HubSettings{{.surfaces = {{"#camera", {kFriend}, 10min}, {"#other", {}, 10min}},
+                          .public_socket = folder.path("surfaces"),
+                          .buffer_service = folder.path("buffers")}});
+    latch();
+  }
 
   ScratchFolder folder;
   Process service{{program_path(), "buffers", "serve", "--socket", folder.path("buffers")}};
-  app::SurfaceHub hub{{{.surfaces = {{"#camera", {kFriend}, 10min}},
-                        .public_socket = folder.path("surfaces"),
-                        .buffer_service = folder.path("buffers")}}};
+  std::optional<app::SurfaceHub> hub;
 };
 
 TEST_F(Hub, P32_TheRendererReadsTheProducersOwnMemory) {
@@ -114,6 +122,72 @@ TEST_F(Hub, AProducerCanChangeSizeDieAndComeBack) {
   SurfaceProducer again = connect(request());
   ASSERT_TRUE(again.submit(acquire(again)));
   EXPECT_EQ(latch_news()->width, 16);
+}
+
+TEST_F(Hub, AProducerOutlivesTheRendererWithItsBuffersAndItsLastFrame) {
+  SurfaceProducer producer = connect(request());
+  const app::SurfaceBuffer& shown = acquire(producer);
+  const app::SurfaceBuffer& held = acquire(producer);
+  fill(shown, 0x11111111);
+  fill(held, 0x22222222);
+  ASSERT_TRUE(producer.submit(shown));
+  ASSERT_TRUE(latch_news());
+  kill(service.pid(), SIGKILL);
+  SetUp();
+  ASSERT_TRUE(producer.wait_for_start(far_deadline()).value());
+  EXPECT_EQ(*latch_news()->memory, std::byte{0x11});
+  EXPECT_EQ(acquire(producer).index, 2);
+  EXPECT_EQ(producer.acquire({}).value(), nullptr);
+
+  hub.reset();
+  ASSERT_TRUE(producer.submit(held));
+  SetUp();
+  EXPECT_EQ(&acquire(producer), &shown);
+  EXPECT_EQ(*latch_news()->memory, std::byte{0x22});
+  EXPECT_EQ(producer.wait_for_start(far_deadline()).value()->shown_frame, 2);
+  hub.reset();
+  EXPECT_EQ(producer.wait_for_start(far_deadline()).error().message, "the app has gone");
+}
+
+TEST_F(Hub, RefusesAPoolThatCouldShrinkOrIsTooSmall) {
+  SurfaceProducer small = connect(request());
+  const OwnedFd unsealed(memfd_create("pool", MFD_CLOEXEC));
+  ASSERT_EQ(ftruncate(unsealed.get(), 1 << 20), 0);
+  for (const int file : {unsealed.get(), small.buffers()[0].memory.fd.get()}) {
+    const app::Registration wanted{.width = 64,
+                                   .height = 64,
+                                   .buffers = 2,
+                                   .format = buffers::Format::Xrgb8888,
+                                   .tag = {"#camera"}};
+    const OwnedFd socket = connect_for_packets(folder.path("surfaces")).value();
+    ASSERT_TRUE(app::send_message(socket.get(), wanted, std::array{file, file}));
+    ASSERT_TRUE(wait_for(socket.get(), POLLIN, far_deadline()).value());
+    app::HubNews news;
+    ASSERT_TRUE(app::receive_message(socket.get(), news));
+    EXPECT_TRUE(std::string_view(news.reason.data()).starts_with("its pool is not"));
+  }
+}
+
+TEST_F(Hub, AStoppedBufferServiceHoldsUpOnlyNewcomers) {
+  SurfaceProducer producer = connect(request());
+  kill(service.pid(), SIGSTOP);
+  const app::Registration wanted{.width = 16,
+                                 .height = 16,
+                                 .buffers = 2,
+                                 .format = buffers::Format::Xrgb8888,
+                                 .tag = {"#other"}};
+  const OwnedFd newcomer = connect_for_packets(folder.path("surfaces")).value();
+  ASSERT_TRUE(app::send_message(newcomer.get(), wanted));
+  for (int frame = 0; frame < 3; ++frame) {
+    ASSERT_TRUE(producer.wait_for_start(far_deadline()).value());
+    ASSERT_TRUE(producer.submit(acquire(producer)));
+    ASSERT_TRUE(latch_news());
+  }
+  kill(service.pid(), SIGCONT);
+  ASSERT_TRUE(wait_for(newcomer.get(), POLLIN, far_deadline()).value());
+  app::HubNews news;
+  ASSERT_TRUE(app::receive_message(newcomer.get(), news));
+  EXPECT_EQ(news.kind, app::HubNews::Kind::Grant) << news.reason.data();
 }
 
 TEST_F(Hub, SaysWhyItRefuses) {

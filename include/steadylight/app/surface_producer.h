@@ -56,8 +56,9 @@ struct RenderStart {
 };
 
 /// A registration and its pool of buffers. To change the size or the format, connect anew: the
-/// newest producer of a tag replaces the one before. After an error it is of no further use. For
-/// one thread.
+/// newest producer of a tag replaces the one before. It outlives a restart of the renderer, with
+/// the same buffers; the app counts as gone once it has had no renderer for 5 s. After an error it
+/// is of no further use. For one thread.
 class SurfaceProducer {
  public:
   /// Unless the app refused or replaced this producer, it is gone, and worth trying again.

@@ -14,7 +14,8 @@ namespace {
 
 /// Past this, the one that has been silent longest is dropped.
 constexpr std::size_t kMaxNewcomers = 8;
-constexpr Duration kAcceptInterval = std::chrono::milliseconds(10);
+constexpr std::size_t kMaxApplicants = 16;
+constexpr Duration kAcceptInterval = std::chrono::milliseconds(2);
 
 }  // namespace
 
@@ -50,6 +51,7 @@ Instant SurfaceGate::watch(std::vector<int>& fds) const {
     if (!rests) fds.push_back(door.listener.get());
   }
   for (const OwnedFd& newcomer : newcomers_) fds.push_back(newcomer.get());
+  if (negotiation_.valid()) fds.push_back(negotiation_bell_.fd());
   return due;
 }
 
@@ -67,27 +69,55 @@ void SurfaceGate::step(const Admit& admit) {
     if (hear(newcomer, admit)) newcomer.reset();
   std::erase_if(newcomers_, [](const OwnedFd& newcomer) { return !newcomer; });
   while (newcomers_.size() > kMaxNewcomers) newcomers_.pop_front();
+  negotiate(admit);
 }
 
 bool SurfaceGate::hear(OwnedFd& newcomer, const Admit& admit) {
   Registration wanted;
-  const Result<Received> received = receive_message(newcomer.get(), wanted);
+  Result<Received> received = receive_message(newcomer.get(), wanted);
   if (received && received->state != Transfer::Done) return received->state == Transfer::Closed;
   wanted.tag.back() = '\0';
-  const Result<> admitted = [&]() -> Result<> {
-    if (!received || wanted.protocol != kSurfaceProtocol)
-      return fail("it speaks another version of the protocol");
-    SL_TRY_ASSIGN(const std::size_t surface, surface_for(wanted, newcomer.get()));
-    SL_TRY_ASSIGN(SurfacePool pool, SurfacePool::negotiate(wanted, settings_.buffer_service));
-    SL_TRY(pool.grant(newcomer.get()));
-    admit(surface, SurfaceSession(std::move(newcomer), std::move(pool)));
-    return {};
-  }();
-  if (admitted) return true;
-  const std::string& reason = admitted.error().message;
-  send_refusal(newcomer.get(), reason);
-  if (std::exchange(last_refusal_, reason) != reason) log_warning("refused a producer: {}", reason);
+  const Result<std::size_t> surface = received && wanted.protocol == kSurfaceProtocol
+                                          ? surface_for(wanted, newcomer.get())
+                                          : fail("it speaks another version of the protocol");
+  if (!surface) {
+    refuse(newcomer.get(), surface.error());
+  } else if (!received->fds.empty()) {
+    answer({std::move(newcomer), *surface}, SurfacePool::resume(wanted, std::move(received->fds)),
+           admit);
+  } else if (applicants_.size() == kMaxApplicants) {
+    refuse(newcomer.get(), {"too many producers wait for the buffer service"});
+  } else {
+    applicants_.push_back({std::move(newcomer), *surface, wanted});
+  }
   return true;
+}
+
+void SurfaceGate::negotiate(const Admit& admit) {
+  if (negotiation_.valid()) negotiation_bell_.answer();
+  if (negotiated_.exchange(false)) {
+    answer(std::move(applicants_.front()), negotiation_.get(), admit);
+    applicants_.pop_front();
+  }
+  if (negotiation_.valid() || applicants_.empty()) return;
+  negotiation_ = std::async(std::launch::async, [this, wanted = applicants_.front().wanted] {
+    Result<SurfacePool> pool = SurfacePool::negotiate(wanted, settings_.buffer_service);
+    negotiated_ = true;
+    negotiation_bell_.ring();
+    return pool;
+  });
+}
+
+void SurfaceGate::answer(Applicant applicant, Result<SurfacePool> pool, const Admit& admit) {
+  const Result<> granted = pool ? pool->grant(applicant.socket.get()) : Failure(pool.error());
+  if (!granted) return refuse(applicant.socket.get(), granted.error());
+  admit(applicant.surface, SurfaceSession(std::move(applicant.socket), std::move(*pool)));
+}
+
+void SurfaceGate::refuse(int socket, const Error& cause) {
+  send_refusal(socket, cause.message);
+  if (std::exchange(last_refusal_, cause.message) != cause.message)
+    log_warning("refused a producer: {}", cause.message);
 }
 
 Result<std::size_t> SurfaceGate::surface_for(const Registration& wanted, int socket) const {

@@ -2,12 +2,15 @@
 
 #include <sys/types.h>
 
+#include <atomic>
 #include <deque>
 #include <functional>
+#include <future>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "app/loop/doorbell.h"
 #include "app/surfaces/session.h"
 
 namespace steadylight::app {
@@ -39,7 +42,7 @@ class SurfaceGate {
 
   /// Appends what to poll, and returns when to call step() in any case.
   Instant watch(std::vector<int>& fds) const;
-  /// Blocks only while the buffer service works.
+  /// Never blocks: the buffer service is asked on another thread, for one producer at a time.
   void step(const Admit& admit);
 
  private:
@@ -50,9 +53,19 @@ class SurfaceGate {
     bool complained = false;
   };
 
+  /// It may register, and waits for its pool.
+  struct Applicant {
+    OwnedFd socket;
+    std::size_t surface = 0;
+    Registration wanted;
+  };
+
   void open(Door& door) const;
   /// Returns whether the newcomer is done with.
   bool hear(OwnedFd& newcomer, const Admit& admit);
+  void negotiate(const Admit& admit);
+  void answer(Applicant applicant, Result<SurfacePool> pool, const Admit& admit);
+  void refuse(int socket, const Error& cause);
   Result<std::size_t> surface_for(const Registration& wanted, int socket) const;
 
   const GateSettings& settings_;
@@ -61,6 +74,11 @@ class SurfaceGate {
   std::deque<OwnedFd> newcomers_;
   Instant next_accept_;
   std::string last_refusal_;
+  std::deque<Applicant> applicants_;
+  Doorbell negotiation_bell_;
+  std::atomic<bool> negotiated_ = false;
+  /// For the first applicant. It is last, so that its thread ends first.
+  std::future<Result<SurfacePool>> negotiation_;
 };
 
 }  // namespace steadylight::app

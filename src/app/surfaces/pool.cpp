@@ -1,9 +1,14 @@
 #include "app/surfaces/pool.h"
 
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+
 #include <algorithm>
 #include <thread>
 
-#include "steadylight/buffers/names.h"
+#include "steadylight/buffers/solver.h"
 
 namespace steadylight::app {
 namespace {
@@ -69,13 +74,34 @@ Result<buffers::Allocator> reach_service(const std::string& path, Instant deadli
   }
 }
 
-}  // namespace
-
-Result<SurfacePool> SurfacePool::negotiate(const Registration& wanted, const std::string& service) {
+Result<> check_registration(const Registration& wanted) {
   if (wanted.buffers < 2 || wanted.buffers > kMaxSurfaceBuffers)
     return fail("a pool has 2 or 3 buffers, not {}", wanted.buffers);
   if (wanted.usage >= buffers::Usage::CpuRead || wanted.color_space > ColorSpace::Any)
     return fail("the usage must be one that writes, and the colour space a known one");
+  return {};
+}
+
+/// A file that could shrink would crash whoever reads its mapping.
+Result<buffers::Buffer> as_lasting_buffer(OwnedFd file, std::uint32_t size) {
+  const int seals = fcntl(file.get(), F_GET_SEALS);
+  struct statfs system{};
+  struct stat status{};
+  if (fstatfs(file.get(), &system) != 0 || fstat(file.get(), &status) != 0)
+    return fail_errno("a buffer of its pool");
+  const bool is_dma_buf = system.f_type == DMA_BUF_MAGIC;
+  const bool is_sealed = system.f_type == TMPFS_MAGIC && seals >= 0 && (seals & F_SEAL_SHRINK) != 0;
+  if ((!is_dma_buf && !is_sealed) || status.st_size < size)
+    return fail("its pool is not of dma-bufs or sealed memfds of {} bytes", size);
+  return buffers::Buffer{std::move(file), size,
+                         is_dma_buf ? buffers::MemoryKind::DmaBuf : buffers::MemoryKind::Memfd,
+                         buffers::Access::Read};
+}
+
+}  // namespace
+
+Result<SurfacePool> SurfacePool::negotiate(const Registration& wanted, const std::string& service) {
+  SL_TRY(check_registration(wanted));
   const Instant deadline = monotonic_now() + kServicePatience;
   SL_TRY_ASSIGN(buffers::Allocator allocator, reach_service(service, deadline));
   SL_TRY_ASSIGN(buffers::Token root, allocator.allocate_shared());
@@ -91,29 +117,53 @@ Result<SurfacePool> SurfacePool::negotiate(const Registration& wanted, const std
   SL_TRY_ASSIGN(buffers::Allocation read, renderer.wait(deadline));
 
   SurfacePool pool;
-  pool.layout_ = layout_of(*read.settings.image);
+  SL_TRY(pool.map(*read.settings.image, std::move(read.buffers)));
   pool.writable_ = std::move(written.buffers);
-  for (buffers::Buffer& buffer : read.buffers) {
-    SL_TRY_ASSIGN(buffers::Mapping mapping, buffers::Mapping::map(buffer));
-    pool.memory_.push_back(
-        std::make_shared<const Memory>(Memory{std::move(buffer), std::move(mapping)}));
-  }
   pool.views_.push_back(std::move(producer));
   pool.views_.push_back(std::move(renderer));
   return pool;
 }
 
+Result<SurfacePool> SurfacePool::resume(const Registration& wanted, std::vector<OwnedFd> files) {
+  SL_TRY(check_registration(wanted));
+  if (files.size() > kMaxSurfaceBuffers) return fail("its pool has {} buffers", files.size());
+  const buffers::Constraints producer = producer_needs(wanted);
+  const buffers::Constraints renderer = renderer_needs();
+  const std::array<buffers::Participant, 2> both{
+      {{"producer", &producer}, {"renderer", &renderer}}};
+  SL_TRY_ASSIGN(const buffers::Settings settings, buffers::negotiate(both, {}));
+  std::vector<buffers::Buffer> readable;
+  for (OwnedFd& file : files) {
+    SL_TRY_ASSIGN(readable.emplace_back(), as_lasting_buffer(std::move(file), settings.size));
+  }
+  SurfacePool pool;
+  SL_TRY(pool.map(*settings.image, std::move(readable)));
+  return pool;
+}
+
+Result<> SurfacePool::map(const buffers::ImageSettings& image,
+                          std::vector<buffers::Buffer> readable) {
+  layout_ = layout_of(image);
+  for (buffers::Buffer& buffer : readable) {
+    SL_TRY_ASSIGN(buffers::Mapping mapping, buffers::Mapping::map(buffer));
+    memory_.push_back(
+        std::make_shared<const Memory>(Memory{std::move(buffer), std::move(mapping)}));
+  }
+  return {};
+}
+
 Result<> SurfacePool::grant(int socket) {
+  const buffers::Buffer& first = memory_[0]->buffer;
   const std::vector<buffers::Buffer> given = std::move(writable_);
   std::vector<int> fds(given.size());
   std::ranges::transform(given, fds.begin(), [](const auto& buffer) { return buffer.fd.get(); });
   SL_TRY(send_message(socket,
                       HubNews{.kind = HubNews::Kind::Grant,
-                              .released = (1U << size()) - 1,
-                              .size = given[0].size,
+                              .released = (1U << given.size()) - 1,
+                              .size = first.size,
                               .stride = static_cast<std::uint32_t>(layout_.stride),
                               .chroma_offset = static_cast<std::uint32_t>(layout_.chroma_offset),
-                              .memory = given[0].kind},
+                              .memory = first.kind},
                       fds));
   return {};
 }

@@ -14,6 +14,8 @@ class SurfacePool {
  public:
   /// Has the buffer service at `service` find buffers that suit both sides. Blocks until it has.
   static Result<SurfacePool> negotiate(const Registration& wanted, const std::string& service);
+  /// Takes over the pool that a producer had with an earlier renderer.
+  static Result<SurfacePool> resume(const Registration& wanted, std::vector<OwnedFd> files);
 
   /// Sends the producer its descriptors, and closes them here.
   Result<> grant(int socket);
@@ -30,6 +32,8 @@ class SurfacePool {
     buffers::Buffer buffer;
     buffers::Mapping mapping;
   };
+
+  Result<> map(const buffers::ImageSettings& image, std::vector<buffers::Buffer> readable);
 
   /// They keep the collection in `buffers list`.
   std::vector<buffers::View> views_;

@@ -13,7 +13,8 @@ inline constexpr std::uint32_t kSurfaceProtocol = 0x534c5331;
 inline constexpr std::uint32_t kMaxSurfaceSide = 8192;
 inline constexpr std::uint32_t kMaxSurfaceBuffers = 3;
 
-/// A producer's first message.
+/// A producer's first message. One that has outlived a renderer sends its pool along, and is then
+/// granted no buffers, since it knows which of them are free.
 struct Registration {
   std::uint32_t protocol = kSurfaceProtocol;
   std::uint32_t width = 0;
