@@ -134,8 +134,13 @@ TEST(Gles, DrawsIntoTheCallersFramebuffer) {
 }
 
 TEST(Gles, KeepsBuffersOfAnyAgeAndLayoutUpToDate) {
-  for (const PixelLayout layout : {PixelLayout::Argb8888, PixelLayout::Rgb565}) {
-    RendererPair pair(gles_settings(61, 47));
+  for (const auto& [kind, samples] : {std::pair{PixelLayout::Argb8888, 0},
+                                      {PixelLayout::Rgb565, 0},
+                                      {PixelLayout::Argb8888, 4}}) {
+    const PixelLayout layout = kind;
+    render::RendererSettings settings = gles_settings(61, 47);
+    settings.gpu.samples = samples;
+    RendererPair pair(settings);
     std::vector<Pixmap> buffers(3, Pixmap(64, 47));
     const auto view = [&](Pixmap& buffer) {
       return PixelView{buffer.view().data, 61, 47, 64 * 4, layout};
