@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "app/loop/doorbell.h"
 #include "app/surfaces/session.h"
+#include "base/doorbell.h"
 
 namespace steadylight::app {
 
