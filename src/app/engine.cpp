@@ -6,6 +6,7 @@
 #include "app/bind/parts.h"
 #include "app/bind/theme.h"
 #include "app/logic/effects.h"
+#include "app/prepare/lamp_rules.h"
 #include "base/log.h"
 #include "base/nearest_name.h"
 #include "render/cpu/cpu_renderer.h"
@@ -64,9 +65,7 @@ Engine::Engine(AppSpec app, const Definition& definition, const signals::SignalT
       values_(app_, table),
       rules_(app_, values_, actions_),
       alerts_(binder_, scene_, values_, actions_) {
-  for (const auto& [place, nodes, rule] : definition.telltales) {
-    app_.bindings.push_back({.node = {place, nodes.path}, .all = nodes.all, .telltale = rule});
-  }
+  add_telltales(definition, app_);
 }
 
 Result<> Engine::compile(bool thorough) {
@@ -134,6 +133,7 @@ int Engine::height() const {
 }
 
 void Engine::fit(int target_width, int target_height) {
+  target_size_ = {target_width, target_height};
   if (const auto fixed = fixed_scale()) {
     output_ = Transform::scale(*fixed, *fixed);
     return scene_.set_output(output_, Size{static_cast<float>(target_width) / *fixed,
@@ -243,8 +243,11 @@ Result<UpdatePolicy> Engine::pass(Instant read, Instant shown, displaylist::Patc
   if (carryover_) carryover_->save(watchers_.kept());
   SL_TRY(present());
   SL_TRY_ASSIGN(const bool animating, resolve(patch));
+  const UpdatePolicy lamps =
+      reporter_ ? reporter_->report({read, patch, animating, target_size_[0], target_size_[1]})
+                : UpdatePolicy::idle();
   if (animating || !actions_.empty()) return UpdatePolicy::now();
-  return watchers_.policy() | presenter_due_ | surfaces_.policy();
+  return watchers_.policy() | presenter_due_ | surfaces_.policy() | lamps;
 }
 
 }  // namespace steadylight::app

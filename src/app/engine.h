@@ -8,6 +8,7 @@
 #include "app/bind/model_fields.h"
 #include "app/logic/alerts.h"
 #include "app/logic/rules.h"
+#include "app/prepare/lamp_reporter.h"
 #include "app/surfaces/surface_nodes.h"
 #include "signals/table/view.h"
 
@@ -43,6 +44,11 @@ class Engine final : public Cluster {
 
   /// Readable when signals have changed.
   int wake_fd() const { return view_->wake_fd(); }
+  /// From the next pass on, tells the monitor where the telltales are. Their rules go on from what
+  /// the board remembers. Only the renderer that has the display may call it.
+  void report_lamps_to(const guard::LampBoard& board) { reporter_.emplace(binder_, scene_, board); }
+  const Binder& binder() const { return binder_; }
+  scene::Scene& scene() { return scene_; }
   SurfaceNodes& surfaces() { return surfaces_; }
   void post(Action action) { actions_.push_back(std::move(action)); }
   /// Reads the signals as they are at `read`, reduces the actions, and appends to `patch` what
@@ -86,6 +92,7 @@ class Engine final : public Cluster {
   Rules rules_;
   Alerts alerts_;
   SurfaceNodes surfaces_{binder_, scene_};
+  std::optional<LampReporter> reporter_;
   Scope* root_ = nullptr;
   std::vector<const Reading*> inputs_;
   std::vector<FieldCopier> fields_;
@@ -94,6 +101,7 @@ class Engine final : public Cluster {
   Findings findings_;
   Size size_;
   Transform output_;
+  std::array<int, 2> target_size_{};
   Instant now_ = Instant::min();
   UpdatePolicy presenter_due_ = UpdatePolicy::now();
   Effects effects_;

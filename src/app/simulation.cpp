@@ -2,27 +2,11 @@
 
 #include "app/engine.h"
 #include "app/loop/workload.h"
+#include "app/spec/signals_spec.h"
 #include "render/cpu/cpu_renderer.h"
 #include "signals/reader.h"
 
 namespace steadylight::app {
-namespace {
-
-/// The same signals, each set by the app.
-Result<signals::SignalsConfig> without_sources(const signals::SignalsConfig& config) {
-  SL_TRY_ASSIGN(const auto plan, signals::SignalPlan::load(config));
-  signals::SignalsConfig by_hand;
-  for (const signals::SignalInfo& signal : plan.catalogue().all()) {
-    by_hand.signals.push_back({.name = signal.name,
-                               .unit = signal.unit,
-                               .type = signal.type,
-                               .labels = signal.labels,
-                               .set_by_app = true});
-  }
-  return by_hand;
-}
-
-}  // namespace
 
 struct Simulation::State {
   Feed feed;
@@ -52,7 +36,8 @@ Simulation::~Simulation() = default;
 Result<Simulation> Simulation::start(const Definition& definition, Feed feed) {
   SL_TRY_ASSIGN(AppSpec app, read_app(definition.toml_path));
   if (feed == Feed::ByHand) {
-    SL_TRY_ASSIGN(app.signals, without_sources(app.signals));
+    SL_TRY_ASSIGN(const auto plan, signals::SignalPlan::load(app.signals));
+    app.signals = signals_set_by_app(plan.catalogue());
   }
   SL_TRY_ASSIGN(auto table, make_table(app, signals::Timing::Virtual, {}));
   SL_TRY_ASSIGN(auto reader, signals::SignalReader::open(table, {}));

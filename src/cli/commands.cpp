@@ -11,6 +11,7 @@ Command program() {
               init_command(),
               check_command(),
               test_command(),
+              safe_screen_command(),
               status_command(),
               render_command(),
               can_command(),

@@ -19,6 +19,7 @@ Command inspect_command();
 Command manual_command();
 Command render_command();
 Command run_command();
+Command safe_screen_command();
 Command signal_command();
 Command status_command();
 Command test_command();

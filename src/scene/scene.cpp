@@ -1,6 +1,7 @@
 #include "scene/scene.h"
 
 #include "scene/motion/animate.h"
+#include "scene/paint/cutter.h"
 #include "scene/paint/update_items.h"
 #include "scene/tree/layout.h"
 #include "scene/tree/live_tree.h"
@@ -201,6 +202,15 @@ std::optional<Rect> Scene::bounds(Handle nodes) const {
     all = all.value_or(Rect::none()).united(to_target.map_bounds(Rect::of(node.look.size)));
   }
   return all;
+}
+
+void Scene::cut_out(std::span<CutoutSet> sets) const {
+  for (CutoutSet& set : sets) cut_out_nodes(state_->tree, state_->rule(set.nodes).nodes, set);
+  mark_crossed_cutouts(state_->tree, sets);
+}
+
+void Scene::cut_out_covers(const Cutout& covered, std::vector<Cutout>& covers) const {
+  cut_out_nodes_in_front(state_->tree, covered, covers);
 }
 
 }  // namespace steadylight::scene

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,9 @@
 #include "steadylight/scene/customizations.h"
 
 namespace steadylight::scene {
+
+struct Cutout;
+struct CutoutSet;
 
 struct SceneSettings {
   /// The name or Figma id of a frame or component.
@@ -101,6 +105,10 @@ class Scene {
   /// The boxes of those of the handle's nodes that are in the layout, dark ones too, as of the last
   /// resolve(). In the target's pixels; shadows and outer strokes are not counted.
   std::optional<Rect> bounds(Handle nodes) const;
+  /// Brings the cutouts of the sets up to the last resolve().
+  void cut_out(std::span<CutoutSet> sets) const;
+  /// The same for the own paint of each node that is shown in front of `covered`, and near it.
+  void cut_out_covers(const Cutout& covered, std::vector<Cutout>& covers) const;
 
  private:
   struct State;

@@ -151,7 +151,8 @@ std::optional<BoundComponent> Binder::bind(const ComponentSpec& component, const
   const auto scope = problems_.take(component.origin, add_scope(component.name, &outer));
   if (!scope) return std::nullopt;
   (*scope)->on_change = [this, &reader] { watchers_.wake(reader); };
-  scene::Component bound{.name = component.name, .key = std::to_string(scopes_.size())};
+  (*scope)->key = std::to_string(scopes_.size());
+  scene::Component bound{.name = component.name, .key = (*scope)->key};
   std::vector<Named<Choice>> variants;
   for (const auto& [property, spec] : component.variants) {
     const auto values = problems_.take(

@@ -9,6 +9,7 @@
 #include "app/bind/choice.h"
 #include "app/bind/placeholders.h"
 #include "app/spec/app_spec.h"
+#include "guard/telltale.h"
 
 namespace steadylight::app {
 
@@ -37,6 +38,18 @@ class BoundComponent {
   std::vector<Named<Choice>> variants_;
   const Reading* when_;
   const Reading* order_;
+};
+
+/// A telltale's rule at work.
+struct BoundLamp {
+  const BindingSpec* spec = nullptr;
+  const Scope* scope = nullptr;
+  const Target* target = nullptr;
+  Watcher* watcher = nullptr;
+  guard::Telltale rule;
+  bool lit = false;
+  /// Set by each evaluation. Whoever follows the lamp resets it.
+  bool evaluated = false;
 };
 
 /// Turns bindings into watchers that set targets, and owns the scopes. Mistakes go to `problems`.
@@ -68,6 +81,8 @@ class Binder {
 
   /// The speed, the gear and the telltales, which no alert may cover.
   const std::vector<scene::Selector>& vital_nodes() const { return vital_nodes_; }
+  std::deque<BoundLamp>& lamps() { return lamps_; }
+  const std::deque<BoundLamp>& lamps() const { return lamps_; }
 
  private:
   const AppSpec& app_;
@@ -77,6 +92,7 @@ class Binder {
   std::map<std::string, scene::Catalog> catalogs_;
   std::deque<Scope> scopes_;
   std::vector<scene::Selector> vital_nodes_;
+  std::deque<BoundLamp> lamps_;
 };
 
 /// The property that `property` names, or the only one if it is empty, with its values.

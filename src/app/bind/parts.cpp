@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/prepare/lamp_rules.h"
 #include "assets/image/image_cache.h"
 #include "design/document.h"
-#include "guard/telltale.h"
 
 namespace steadylight::app {
 namespace {
@@ -121,15 +121,23 @@ void bind_telltale(const Part& part) {
   Watcher& watcher = part.begin("visible");
   part.target.take_over_visibility();
   Watchers& watchers = part.binder.watchers();
-  const AppSpec& app = part.binder.app();
-  const guard::BulbCheck check{app.ignition ? app.ignition->text : "", app.bulb_check};
-  auto lamp = part.binder.problems().take(
-      part.spec.node.origin,
-      guard::Telltale::compile(*part.spec.telltale, check, watchers.catalogue()));
-  if (!lamp) return;
-  watchers.depend(watcher, lamp->inputs());
-  watcher.task = [&watchers, lamp = *lamp, veto = Veto(part.target)](Instant now) mutable {
-    const guard::LampState state = lamp.evaluate(watchers.values(), now);
+  Problems& problems = part.binder.problems();
+  const auto rule =
+      problems.take(part.spec.node.origin,
+                    guard::Telltale::compile(*part.spec.telltale, bulb_check_of(part.binder.app()),
+                                             watchers.catalogue()));
+  if (!rule) return;
+  if (part.binder.lamps().size() == guard::kMaxLamps) {
+    return problems.add(part.binder.app().path, "a display can have at most {} telltales",
+                        guard::kMaxLamps);
+  }
+  watchers.depend(watcher, rule->inputs());
+  BoundLamp& lamp = part.binder.lamps().emplace_back(
+      BoundLamp{&part.spec, &part.scope, &part.target, &watcher, *rule});
+  watcher.task = [&watchers, &lamp, veto = Veto(part.target)](Instant now) mutable {
+    const guard::LampState state = lamp.rule.evaluate(watchers.values(), now);
+    lamp.lit = state.lit;
+    lamp.evaluated = true;
     veto.set(!state.lit);
     return UpdatePolicy::at(state.next_change);
   };

@@ -88,6 +88,8 @@ class Scope {
   /// For each entry of the catalog, the aspects that are claimed here or further out.
   std::vector<std::vector<std::string_view>> claims_by_entry() const;
 
+  /// Of the component that it is for. The root has none.
+  std::string key;
   /// Called when a target changes for the first time since the last flush.
   std::function<void()> on_change;
   void flush(scene::Scene& scene);

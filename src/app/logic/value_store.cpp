@@ -15,10 +15,11 @@
 namespace steadylight::app {
 namespace {
 
+constexpr const char* kStoreName = "values.toml";
 constexpr int kStoreVersion = 1;
 
 std::string store_path(const std::string& folder) {
-  return folder + "/values.toml";
+  return folder + "/" + kStoreName;
 }
 
 std::string store_text(const HeldValues& values) {
@@ -85,19 +86,24 @@ Result<HeldValues> load_stored_values(const std::string& folder) {
   return values;
 }
 
-Result<> save_stored_values(const std::string& folder, const HeldValues& values) {
+Result<> replace_state_file(const std::string& folder, const std::string& name,
+                            std::string_view bytes) {
   SL_TRY(make_durable_folder(std::filesystem::absolute(folder)));
   const OwnedFd folder_fd(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   // The lock keeps a second run of the app from writing into the same draft.
   if (!folder_fd || flock(folder_fd.get(), LOCK_EX) != 0) return fail_errno(folder);
-  const std::string path = store_path(folder);
+  const std::string path = folder + "/" + name;
   const std::string draft = path + ".new";
-  SL_TRY(write_file(draft, store_text(values)));
+  SL_TRY(write_file(draft, bytes));
   SL_TRY(flush_to_disk(draft));
   if (rename(draft.c_str(), path.c_str()) != 0 || fsync(folder_fd.get()) != 0) {
     return fail_errno(path);
   }
   return {};
+}
+
+Result<> save_stored_values(const std::string& folder, const HeldValues& values) {
+  return replace_state_file(folder, kStoreName, store_text(values));
 }
 
 HeldValues recover_stored_values(const std::string& folder) {

@@ -14,6 +14,9 @@ std::string default_state_folder(const std::string& toml_path);
 Result<HeldValues> load_stored_values(const std::string& folder);
 
 /// Makes the folder if needed. After a kill or a power cut, the file is the old one or the new one.
+Result<> replace_state_file(const std::string& folder, const std::string& name,
+                            std::string_view bytes);
+
 Result<> save_stored_values(const std::string& folder, const HeldValues& values);
 
 /// As load_stored_values, but warns of a file that cannot be read, and moves it aside.

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <string>
-
 #include "app/spec/app_spec.h"
 #include "guard/safe/safe_screen.h"
-#include "signals/table/table.h"
 #include "steadylight/app/definition.h"
 
 namespace steadylight::app {

@@ -93,4 +93,16 @@ signals::SignalsConfig read_signals_config(TomlSection& file) {
   return config;
 }
 
+signals::SignalsConfig signals_set_by_app(const signals::Catalogue& catalogue) {
+  signals::SignalsConfig config;
+  for (const signals::SignalInfo& signal : catalogue.all()) {
+    config.signals.push_back({.name = signal.name,
+                              .unit = signal.unit,
+                              .type = signal.type,
+                              .labels = signal.labels,
+                              .set_by_app = true});
+  }
+  return config;
+}
+
 }  // namespace steadylight::app

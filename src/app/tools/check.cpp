@@ -2,6 +2,7 @@
 
 #include "app/engine.h"
 #include "app/loop/workload.h"
+#include "app/tools/covered_lamps.h"
 
 namespace steadylight::app {
 
@@ -18,7 +19,12 @@ Result<> check_app(const Definition& definition) {
                                      display == 0 ? definition : only_drawing, table, true);
     note(engine);
     displaylist::Patch patch;
-    if (engine) note((*engine)->pass({}, {}, patch));
+    if (!engine) continue;
+    const auto passed = (*engine)->pass({}, {}, patch);
+    note(passed);
+    if (!passed) continue;
+    note(find_covered_lamps(app_on_display(app, display), display == 0 ? definition : only_drawing,
+                            table.plan().catalogue()));
   }
   note(guard::Panels::compile(panel_rules_of(app), table));
   note(table.plan().check_logs());

@@ -42,7 +42,7 @@ class SharedRing {
 
 struct LampBoard::Shared {
   std::atomic<std::size_t> slots;
-  std::atomic<Instant> last_pass;
+  SharedRing<Instant, 4> passes;
   std::array<SharedRing<TelltaleMemory, 2>, kMaxLamps> memories;
   std::array<SharedRing<LampView, 4>, kMaxLamps> views;
 };
@@ -65,7 +65,7 @@ void LampBoard::keep(std::size_t lamp, const TelltaleMemory& memory) const {
 }
 
 void LampBoard::note_pass(Instant read) const {
-  shared_->last_pass = read;
+  shared_->passes.add(read);
 }
 
 std::size_t LampBoard::slots() const {
@@ -90,8 +90,12 @@ std::optional<TelltaleMemory> LampBoard::memory(std::size_t lamp) const {
   return memory;
 }
 
-Instant LampBoard::last_pass() const {
-  return shared_->last_pass;
+std::optional<Instant> LampBoard::last_pass(Instant up_to) const {
+  for (std::uint64_t pass = shared_->passes.count(); pass > 0; --pass) {
+    const std::optional<Instant> read = shared_->passes.at(pass - 1);
+    if (!read || *read <= up_to) return read;
+  }
+  return std::nullopt;
 }
 
 }  // namespace steadylight::guard

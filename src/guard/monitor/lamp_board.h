@@ -42,7 +42,8 @@ class LampBoard {
   /// Counts the calls of keep() for a lamp.
   std::uint64_t memories(std::size_t lamp) const;
   std::optional<TelltaleMemory> memory(std::size_t lamp) const;
-  Instant last_pass() const;
+  /// When the signals were read for the last pass up to that time, if it was one of the last three.
+  std::optional<Instant> last_pass(Instant up_to) const;
 
  private:
   struct Shared;

@@ -10,6 +10,9 @@ namespace steadylight::guard {
 /// Red, green and blue.
 using Rgb = std::array<std::uint8_t, 3>;
 
+/// The largest difference in any channel.
+int distance(const Rgb& a, const Rgb& b);
+
 /// The expected picture of a lit lamp: some of its pixels, and some beside them. It is made from
 /// the lamp alone, so it holds on any background.
 struct Stencil {
@@ -22,12 +25,14 @@ struct Stencil {
     /// The lamp over black and over white. They are equal where it is opaque.
     Rgb low{};
     Rgb high{};
+
+    bool operator==(const Point&) const = default;
   };
 
   /// The upright picture that it is for.
   int width = 0;
   int height = 0;
-  /// Holds all that the lamp paints.
+  /// Holds the points of the lamp itself.
   PixelRect box;
   /// The points are the lamp's main colour, then its second colour if it has one, such as a symbol
   /// on a plate, and then the gaps: pixels that it leaves alone. These are where each part ends.
@@ -38,6 +43,7 @@ struct Stencil {
 
   /// There is nothing to look for.
   bool empty() const { return ink_end == 0; }
+  bool operator==(const Stencil&) const = default;
 };
 
 /// What a buffer holds at the points of a stencil.
@@ -51,6 +57,8 @@ using Sighting = std::array<Rgb, Stencil::kMostPoints>;
 bool shows_lamp(const Stencil& stencil, const Sighting& seen);
 /// Whether it is this very lamp, and not a background of its colour or its unlit outline.
 bool is_surely_lamp(const Stencil& stencil, const Sighting& seen);
+/// Whether the ink stands out from the gaps, or has its two colours.
+bool shows_shape(const Stencil& stencil, const Sighting& seen);
 /// Whether lighting the lamp over `ground` would plainly change it.
 bool would_change(const Stencil& stencil, const Sighting& ground);
 bool look_alike(const Stencil& stencil, const Sighting& a, const Sighting& b);

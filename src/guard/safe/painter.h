@@ -14,7 +14,7 @@ namespace steadylight::guard {
 class SafePainter {
  public:
   /// With a `board`, hysteresis, latches and the bulb check go on from where the renderer was, so
-  /// make it when the safe screen comes up. There is never a new bulb check.
+  /// make it when the safe screen comes up. Without one there is no bulb check.
   static Result<SafePainter> create(SafeDisplay display, const signals::Catalogue& catalogue,
                                     const LampBoard* board);
   SafePainter(SafePainter&&) noexcept;

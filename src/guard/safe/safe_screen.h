@@ -22,6 +22,11 @@ struct Picture {
   int height = 0;
   int planes = 1;
   std::string bytes;
+
+  /// Its width over its height, or 0 if it is empty.
+  float aspect() const {
+    return bytes.empty() ? 0 : static_cast<float>(width) / static_cast<float>(height);
+  }
 };
 
 /// Ready-made pieces of text, all of one height, with the capitals centred.
@@ -45,10 +50,12 @@ struct Pick {
 
 /// The speed or the gear.
 struct Readout {
-  /// An expression's label, or else its whole number, between two texts. Each may be empty.
+  /// An expression's whole number or text, between two texts. Each may be empty.
   struct Wording {
     std::string before;
     std::string value;
+    /// Shows the value's label, if it has one.
+    bool by_label = false;
     std::string after;
   };
 

@@ -82,9 +82,9 @@ Rect Drawing::outside_of(std::size_t group, Rect inside) const {
   return Rect::none();
 }
 
-Rect Drawing::ink(const Rect& children_extent) const {
+Rect Drawing::ink(const Rect& children_extent, std::size_t first) const {
   Rect all = children ? outside_of(children->host, children_extent) : Rect::none();
-  for (const Entry& entry : entries) {
+  for (const Entry& entry : std::span(entries).subspan(first)) {
     if (const auto* draw = std::get_if<Draw>(&entry.item)) {
       all = all.united(outside_of(entry.parent, ink_of(*draw)));
     } else if (const auto* blur = std::get_if<displaylist::BackdropBlur>(&entry.item)) {

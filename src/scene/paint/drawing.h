@@ -45,8 +45,8 @@ class Drawing {
   /// The draw, if the top group holds one and nothing else.
   displaylist::Draw* only_draw();
   /// Holds all that is drawn when visible, in the space above the top group. `children_extent`
-  /// holds the children, in the space of their host.
-  Rect ink(const Rect& children_extent) const;
+  /// holds the children, in the space of their host. Entries before `first` do not count.
+  Rect ink(const Rect& children_extent, std::size_t first = 0) const;
 
   std::vector<Entry> entries;
   std::optional<Slot> children;
