@@ -9,22 +9,48 @@ namespace {
 constexpr float kLargestSigma = 320;
 constexpr float kLongestOffset = 1024;
 
-}  // namespace
+/// A blur is reduced no further than to this sigma. Its error then stays within about two levels.
+constexpr float kLeastReducedSigma = 2;
 
-float usable_sigma(float sigma) {
-  return sigma > 0.05F ? std::min(sigma, kLargestSigma) : 0;
+/// libm's pow and exp differ between machines.
+double whole_power(double base, int exponent) {
+  double result = 1;
+  for (; exponent > 0; exponent /= 2, base *= base)
+    if (exponent % 2 == 1) result *= base;
+  return result;
 }
 
-BoxFilter box_for(float sigma) {
-  const float variance = sigma * sigma / kBoxPasses;
-  const float radius = std::floor((std::sqrt(12 * variance + 1) - 1) / 2);
-  const float share = (2 * radius + 1) * (variance - radius * (radius + 1) / 3) /
-                      (2 * ((radius + 1) * (radius + 1) - variance));
-  return {static_cast<int>(radius), std::clamp(share, 0.F, 1.F)};
+}  // namespace
+
+BlurShape::BlurShape(float sigma) {
+  if (!(sigma > 0.05F)) return;
+  sigma = std::min(sigma, kLargestSigma);
+  while (reduction < kFilterAlignment &&
+         sigma >= static_cast<float>(2 * reduction) * kLeastReducedSigma)
+    reduction *= 2;
+  sigma /= static_cast<float>(reduction);
+  // Reducing and enlarging blur a little themselves.
+  const float variance = sigma * sigma - (reduction > 1 ? 0.25F : 0);
+  if (variance < 1.F / 3) {
+    // Samples of so narrow a Gaussian would have too little variance.
+    falloff = variance / (2 - 2 * variance);
+  } else {
+    constexpr int kSteps = 1 << 20;
+    falloff = static_cast<float>(whole_power(1 - 0.5 / variance / kSteps, kSteps));
+    radius = static_cast<int>(3 * std::sqrt(variance));
+  }
+  double sum = 1;
+  for (int distance = 1; distance <= radius; ++distance) sum += 2 * weight(distance);
+  centre = static_cast<float>(1 / sum);
+}
+
+double BlurShape::weight(int distance) const {
+  return centre * whole_power(falloff, distance * distance);
 }
 
 int blur_reach(float sigma) {
-  return usable_sigma(sigma) == 0 ? 0 : kBoxPasses * (box_for(usable_sigma(sigma)).radius + 1);
+  const BlurShape shape(sigma);
+  return shape.changes_nothing() ? 0 : (shape.radius + 1) * shape.reduction;
 }
 
 PixelShadow::PixelShadow(const displaylist::Shadow& shadow, const Transform& transform)

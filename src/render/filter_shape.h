@@ -2,26 +2,31 @@
 
 #include "displaylist/item.h"
 
-// The measures of blurs and shadows, in pixels. A blur is three passes of a box filter each way.
+// The measures of blurs and shadows, in pixels. Both renderers follow them.
 namespace steadylight::render {
 
 /// The sides of a filtered picture are multiples of this.
 inline constexpr int kFilterAlignment = 16;
-inline constexpr int kBoxPasses = 3;
 
-/// A box filter of 2 * radius + 1 pixels, and a share of one more pixel on each side.
-struct BoxFilter {
-  int radius = 0;
-  float edge_share = 0;
+/// A Gaussian blur in three steps: average squares of pixels, filter each way, and enlarge
+/// bilinearly. So a wide blur costs no more than a narrow one.
+struct BlurShape {
+  /// A very wide blur is narrowed, and one too slight to see changes nothing.
+  explicit BlurShape(float sigma);
+
+  bool changes_nothing() const { return falloff == 0; }
+  double weight(int distance) const;
+
+  /// The side of the squares: a power of two, up to kFilterAlignment.
+  int reduction = 1;
+  /// The filter takes this many squares on each side.
+  int radius = 1;
+  /// The square at distance i has the weight centre * falloff^(i * i). The weights add up to 1.
+  float centre = 1;
+  float falloff = 0;
 };
 
-/// 0 for a blur that is too slight to see. Very wide ones are narrowed.
-float usable_sigma(float sigma);
-
-/// The box whose passes together have the variance of the Gaussian.
-BoxFilter box_for(float sigma);
-
-/// How many pixels a blur moves colour, at most.
+/// How many pixels a blur moves colour that can be seen.
 int blur_reach(float sigma);
 
 struct PixelShadow {

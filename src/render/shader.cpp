@@ -150,11 +150,13 @@ void Shader::become(Kind new_kind) {
 void Shader::assign(Picture picture, const PixelRect& area) {
   become(Kind::Image);
   replaces = false;
-  to_paint = Transform::translate({static_cast<float>(-area.left), static_cast<float>(-area.top)});
+  const float scale = 1 / static_cast<float>(picture.reduction);
+  to_paint = Transform::scale(scale, scale) *
+             Transform::translate({static_cast<float>(-area.left), static_cast<float>(-area.top)});
   picture_area = area;
   image = std::move(picture.image);
   texture = std::move(picture.texture);
-  edge = displaylist::ImageEdge::Transparent;
+  edge = displaylist::ImageEdge::Clamp;
   opacity = 1;
 }
 

@@ -37,6 +37,8 @@ class Texture;
 struct Picture {
   std::shared_ptr<const Pixmap> image;
   std::shared_ptr<const Texture> texture;
+  /// It is shown enlarged by this.
+  int reduction = 1;
 };
 
 /// From the levels of a frame to those of RGB. U and V count from 128.
@@ -80,7 +82,7 @@ struct Shader {
 
   /// Unless `paint_changed`, what does not depend on the transform is kept.
   void assign(const displaylist::Paint& paint, const Transform& transform, bool paint_changed);
-  /// Shows `picture` pixel for pixel.
+  /// Shows `picture` over `area`.
   void assign(Picture picture, const PixelRect& area);
 
  private:

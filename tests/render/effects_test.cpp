@@ -24,17 +24,43 @@ double blurred_edge(int x, double sigma) {
 }
 
 TEST(Effects, BlurFollowsTheGaussianAndSeesPastThePicture) {
-  for (const float sigma : {1.5F, 4.F, 11.3F}) {
+  for (const float sigma : {1.5F, 3.9F, 4.F, 8.F, 11.3F, 16.F, 40.F, 200.F}) {
     const Pixmap picture = picture_of({Draw{kLeftHalf, kRed}}, {.blur_sigma = sigma});
     for (int x = 0; x < 100; ++x)
-      EXPECT_NEAR(picture.at(x, 0) >> 24, blurred_edge(x, sigma), 5) << x;
+      EXPECT_NEAR(picture.at(x, 0) >> 24, blurred_edge(x, sigma), 2.5) << sigma << " " << x;
   }
+}
+
+TEST(Effects, ABlurredBoxOfOneColourOrTwoIsTheProductOfItsEdges) {
+  for (const float sigma : {2.F, 3.F, 5.F, 9.F, 17.F}) {
+    for (const Color lower : {kRed, kBlue}) {
+      const Pixmap picture =
+          picture_of({Draw{Rect{-500, -500, 50, 20}, kRed}, Draw{Rect{-500, 20, 50, 50}, lower}},
+                     {.blur_sigma = sigma});
+      for (int i = 0; i < 100 * 100; ++i) {
+        const double across = blurred_edge(i % 100, sigma) / 255;
+        const int red_shift = lower == kRed ? 0 : 30;
+        ASSERT_NEAR(picture.pixels[i] >> 24, across * blurred_edge(i / 100, sigma), 3.5) << sigma;
+        ASSERT_NEAR(picture.pixels[i] >> 16 & 0xff,
+                    across * blurred_edge(i / 100 + red_shift, sigma), 3.5)
+            << sigma;
+      }
+    }
+  }
+}
+
+TEST(Effects, ABlurLeavesFlatColourAsItIs) {
+  const Color flat{0.3F, 0.6F, 0.9F, 1};
+  const std::uint32_t wanted = picture_of({Draw{kAll, flat}}).at(0, 0);
+  for (float sigma = 0.1F; sigma < 320; sigma *= 1.3F)
+    EXPECT_EQ(picture_of({Draw{kAll, flat}, BackdropBlur{kAll, sigma}}).at(50, 50), wanted)
+        << sigma;
 }
 
 TEST(Effects, BackdropBlurStaysWithinItsShape) {
   const Pixmap picture = picture_of({Draw{kLeftHalf, kRed}, BackdropBlur{Rect{0, 0, 100, 50}, 4}});
   for (int x = 0; x < 100; ++x) {
-    EXPECT_NEAR(picture.at(x, 20) >> 24, blurred_edge(x, 4), 5) << x;
+    EXPECT_NEAR(picture.at(x, 20) >> 24, blurred_edge(x, 4), 2.5) << x;
     EXPECT_EQ(picture.at(x, 50), x < 50 ? 0xffff0000 : 0) << x;
   }
 }

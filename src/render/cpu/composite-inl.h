@@ -87,17 +87,11 @@ inline void blend(const BlendSource& source, const TileCover& cover, CellMask ce
 
 inline void blend_layer(const CellPixels* layer, float opacity, BlendMode mode, CellMask cells,
                         CellPixels* tile) {
-  const Shorts weight = weight_of(splat(opacity * 32767));
-  if (mode == BlendMode::Normal) {
-    return rewrite(cells, tile, [&](int cell, int i) HWY_ATTR {
-      return over(scaled(load(layer[cell], i), weight), load(tile[cell], i));
-    });
-  }
-  while (cells != 0) {
-    const int cell = take_first_cell(cells);
-    for (int i = 0; i < kCellVectors; ++i)
-      put(blended(mode, scaled(load(layer[cell], i), weight), load(tile[cell], i)), tile[cell], i);
-  }
+  if (mode != BlendMode::Normal) return blend_by_mode(layer, opacity, mode, cells, tile);
+  if (opacity == 1) return blend({.cells = layer}, {.solid = cells}, cells, tile);
+  rewrite(cells, tile, [=, weight = weight_of(splat(opacity * 32767))](int cell, int i) HWY_ATTR {
+    return over(scaled(load(layer[cell], i), weight), load(tile[cell], i));
+  });
 }
 
 inline void apply_mask(const CellPixels* mask, bool luminance, CellMask cells, CellPixels* tile) {

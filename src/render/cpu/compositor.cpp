@@ -104,13 +104,13 @@ inline void Compositor::paint(const Step& step, std::size_t depth) {
 
 inline void Compositor::shade(const Shader& shader, CellMask cells, CellMask alone,
                               CellPixels* tile) {
+  const Through through{alone & through_.cells, through_.corner, through_.stride};
   if (shader.kind == Shader::Kind::Gradient) {
-    written_ |= kernels_.shade_gradient(shader, origin_, cells, tile,
-                                        {alone & through_.cells, through_.corner, through_.stride});
-  } else if (shader.kind == Shader::Kind::Image) {
-    kernels_.shade_image(shader, origin_, cells, tile);
+    written_ |= kernels_.shade_gradient(shader, origin_, cells, tile, through);
   } else {
-    kernels_.shade_video(shader, origin_, cells, tile);
+    (shader.kind == Shader::Kind::Image ? kernels_.shade_image : kernels_.shade_video)(
+        shader, origin_, cells, tile, through);
+    written_ |= through.cells;
   }
 }
 

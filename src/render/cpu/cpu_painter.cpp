@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "base/check.h"
-#include "render/cpu/filters.h"
-#include "render/pixel_rects.h"
 
 namespace steadylight::render {
 namespace {
@@ -25,7 +23,7 @@ const Kernels& kernels_for(std::string_view name) {
 }  // namespace
 
 CpuPainter::CpuPainter(WorkerPool& pool, std::string_view instruction_set)
-    : kernels_(kernels_for(instruction_set)), pool_(pool) {
+    : kernels_(kernels_for(instruction_set)), pool_(pool), filters_(kernels_) {
   compositors_.reserve(pool.workers());
   for (int i = 0; i < pool.workers(); ++i) compositors_.emplace_back(kernels_);
 }
@@ -44,24 +42,11 @@ void CpuPainter::draw(const Composition& composition, const PixelView& target) {
 
 Picture CpuPainter::filtered(const Composition& content, const displaylist::Group& group,
                              const Transform& transform) {
-  const CellGrid grid = content.cells.grid();
-  Pixmap picture(grid.width(), grid.height());
-  draw(content, picture.view());
-  apply_filter(kernels_, group, transform, picture);
-  return {std::make_shared<const Pixmap>(std::move(picture))};
+  return filters_.filtered(content, group, transform);
 }
 
 Picture CpuPainter::blurred(const Composition& backdrop, const PixelRect& area, float sigma) {
-  const PixelRect padded = aligned_for_filter(area);
-  Pixmap picture(padded.width(), padded.height());
-  compositors_[0].draw(backdrop, {area.top / kCellHeight, area.bottom / kCellHeight},
-                       picture.view(), {area.left, area.top});
-  for (int y = 0; y < picture.height; ++y) {
-    for (int x = y < area.height() ? area.width() : 0; x < picture.width; ++x)
-      picture.at(x, y) = picture.at(std::min(x, area.width() - 1), std::min(y, area.height() - 1));
-  }
-  blur(kernels_, sigma, picture);
-  return {std::make_shared<const Pixmap>(std::move(picture))};
+  return filters_.blurred(backdrop, area, sigma);
 }
 
 }  // namespace steadylight::render

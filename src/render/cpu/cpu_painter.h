@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "render/cpu/compositor.h"
+#include "render/cpu/filters.h"
 #include "render/worker_pool.h"
 
 namespace steadylight::render {
@@ -23,6 +24,7 @@ class CpuPainter final : public Painter {
  private:
   const Kernels& kernels_;
   WorkerPool& pool_;
+  Filters filters_;
   /// One per worker.
   std::vector<Compositor> compositors_;
 };

@@ -1,100 +1,141 @@
 #include "render/cpu/filters.h"
 
 #include <algorithm>
-#include <vector>
+
+#include "render/pixel_rects.h"
 
 namespace steadylight::render {
 namespace {
 
-template <typename Pixel>
-void transpose(const Pixel* from, Pixel* to, std::size_t width, std::size_t height) {
-  for (std::size_t top = 0; top < height; top += kFilterAlignment) {
-    for (std::size_t x = 0; x < width; ++x) {
-      for (std::size_t y = top; y < top + kFilterAlignment; ++y)
-        to[x * height + y] = from[y * width + x];
+/// How the picture follows from its alpha, if all of it has one colour, as a box's shadow has.
+std::optional<Tint> tint_of(const Composition& content) {
+  std::uint32_t color = 0;
+  for (int tile = 0; tile < content.cells.grid().tiles(); ++tile) {
+    for (const TileBins::Entry& entry : content.bins.tile(tile)) {
+      const Shader& shader = entry.mark->shader;
+      if (shader.kind != Shader::Kind::Color || entry.mark->layer != nullptr ||
+          (color != 0 && shader.color != color))
+        return std::nullopt;
+      color = shader.color;
     }
   }
+  const std::uint32_t alpha = std::max(color >> 24, 1U);
+  const auto straight = [&](int shift) {
+    return ((color >> shift & 0xff) * 255 + alpha / 2) / alpha << shift;
+  };
+  return Tint{0, 0xff000000 | straight(16) | straight(8) | straight(0)};
 }
 
-template <typename Pixel>
-void blur_plane(const Kernels& kernels, float sigma, std::vector<Pixel>& plane, int width,
-                int height) {
-  if (usable_sigma(sigma) == 0) return;
-  const BoxFilter box = box_for(usable_sigma(sigma));
-  std::vector<Pixel> other(plane.size());
-  for (int axis = 0; axis < 2; ++axis) {
-    for (int pass = 0; pass < kBoxPasses; ++pass) {
-      kernels.filter_columns(reinterpret_cast<const std::uint8_t*>(plane.data()),
-                             reinterpret_cast<std::uint8_t*>(other.data()), width * sizeof(Pixel),
-                             height, box);
-      plane.swap(other);
+/// A picture, and the shadows that go under it and onto it.
+struct ShadowStack {
+  Shader content;
+  std::vector<Shader> outer;
+  std::vector<Shader> inner;
+
+  void draw(const Kernels& kernels, TileOrigin origin, CellMask cells, const PixelView& to) const {
+    alignas(64) std::array<std::array<CellPixels, kTileCells>, 3> buffers;
+    auto& [tile, own, shade] = buffers;
+    const auto lay_on = [&](const auto& layer) {
+      kernels.blend_layer(layer.data(), 1, BlendMode::Normal, cells, buffers[0].data());
+    };
+    kernels.fill(0, cells, tile.data());
+    for (const Shader& shadow : outer) {
+      kernels.shade_image(shadow, origin, cells, shade.data(), {});
+      lay_on(shade);
     }
-    transpose(plane.data(), other.data(), width, height);
-    plane.swap(other);
-    std::swap(width, height);
+    kernels.shade_image(content, origin, cells, own.data(), {});
+    lay_on(own);
+    for (const Shader& shadow : inner) {
+      kernels.shade_image(shadow, origin, cells, shade.data(), {});
+      kernels.apply_mask(own.data(), false, cells, shade.data());
+      lay_on(shade);
+    }
+    kernels.store(tile.data(), cells, origin, to);
   }
-}
-
-std::vector<std::uint8_t> shadow_alphas(const Kernels& kernels, const displaylist::Shadow& shadow,
-                                        const Transform& transform, const Pixmap& content) {
-  const PixelShadow cast(shadow, transform);
-  std::vector<std::uint8_t> alphas(content.pixels.size());
-  for (int y = std::max(cast.down, 0); y < content.height + std::min(cast.down, 0); ++y) {
-    for (int x = std::max(cast.right, 0); x < content.width + std::min(cast.right, 0); ++x)
-      alphas[static_cast<std::size_t>(y) * content.width + x] =
-          content.at(x - cast.right, y - cast.down) >> 24;
-  }
-  blur_plane(kernels, cast.sigma, alphas, content.width, content.height);
-  if (shadow.inner) {
-    for (std::size_t i = 0; i < alphas.size(); ++i)
-      alphas[i] = ((255 - alphas[i]) * (content.pixels[i] >> 24) + 127) / 255;
-  }
-  return alphas;
-}
-
-/// Calls `visit(first, cells)` for the picture's pixels, taken in order as the cells of tiles.
-template <typename Visit>
-void for_each_run(const Pixmap& picture, Visit visit) {
-  const std::size_t count = picture.pixels.size() / kCellPixels;
-  for (std::size_t first = 0; first < count; first += kTileCells)
-    visit(first, cell_range(0, static_cast<int>(std::min<std::size_t>(kTileCells, count - first))));
-}
-
-CellPixels* as_cells(Pixmap& picture) {
-  return reinterpret_cast<CellPixels*>(picture.pixels.data());
-}
+};
 
 }  // namespace
 
-void blur(const Kernels& kernels, float sigma, Pixmap& picture) {
-  blur_plane(kernels, sigma, picture.pixels, picture.width, picture.height);
+Picture Filters::filtered(const Composition& content, const displaylist::Group& group,
+                          const Transform& transform) {
+  const float sigma = group.blur_sigma * transform.largest_scale();
+  if (group.shadows.empty()) {
+    BlurSource source = drawn(content, pixels_of(content.cells.grid()));
+    source.tint = tint_of(content);
+    return blurrer_.blurred(source, sigma);
+  }
+  Pixmap picture = with_shadows(content, group, transform);
+  if (BlurShape(sigma).changes_nothing())
+    return {std::make_shared<const Pixmap>(std::move(picture))};
+  return blurrer_.blurred(
+      {picture.width, picture.height, [&](int top) { return &picture.at(0, top); }}, sigma);
 }
 
-void apply_filter(const Kernels& kernels, const displaylist::Group& group,
-                  const Transform& transform, Pixmap& content) {
-  if (!group.shadows.empty()) {
-    Pixmap result(content.width, content.height);
-    const auto cast_shadows = [&](bool inner) {
-      for (const displaylist::Shadow& shadow : group.shadows) {
-        if (shadow.inner != inner) continue;
-        const std::vector<std::uint8_t> alphas = shadow_alphas(kernels, shadow, transform, content);
-        for_each_run(result, [&](std::size_t first, CellMask cells) {
-          kernels.blend({.color = premultiplied(shadow.color)},
-                        {.partial = cells,
-                         .alphas = reinterpret_cast<const CellAlphas*>(alphas.data()) + first},
-                        cells, as_cells(result) + first);
-        });
-      }
-    };
-    cast_shadows(false);
-    for_each_run(result, [&](std::size_t first, CellMask cells) {
-      kernels.blend_layer(as_cells(content) + first, 1, BlendMode::Normal, cells,
-                          as_cells(result) + first);
-    });
-    cast_shadows(true);
-    content = std::move(result);
+Picture Filters::blurred(const Composition& backdrop, const PixelRect& area, float sigma) {
+  return blurrer_.blurred(drawn(backdrop, area), sigma);
+}
+
+/// Draws the rows as they are asked for. Past `area` its last column and row repeat.
+BlurSource Filters::drawn(const Composition& composition, const PixelRect& area) {
+  const PixelRect padded = aligned_for_filter(area);
+  const int width = padded.width();
+  rows_.resize(static_cast<std::size_t>(width) * kFilterAlignment);
+  return {width, padded.height(), [this, &composition, area, width](int top) {
+            const int count = std::min(kFilterAlignment, area.height() - top);
+            const int first = area.top + top;
+            const PixelView view{reinterpret_cast<std::byte*>(rows_.data()), area.width(), count,
+                                 width * sizeof(rows_[0])};
+            compositor_.draw(composition, {first / kCellHeight, (first + count) / kCellHeight},
+                             view, {area.left, first});
+            for (int y = 0; y < kFilterAlignment; ++y) {
+              std::uint32_t* row = &rows_[y * width];
+              if (y >= count) std::copy_n(row - width, width, row);
+              std::fill(row + area.width(), row + width, row[area.width() - 1]);
+            }
+            return rows_.data();
+          }};
+}
+
+Picture Filters::shadow_of(const Pixmap& content, const displaylist::Shadow& shadow,
+                           const Transform& transform) {
+  const PixelShadow cast(shadow, transform);
+  const int width = content.width;
+  const auto shifted_rows = [&](int top) {
+    rows_.assign(static_cast<std::size_t>(width) * kFilterAlignment, 0);
+    for (int y = 0; y < kFilterAlignment && std::abs(cast.right) < width; ++y) {
+      const std::ptrdiff_t from = top + y - cast.down;
+      if (from < 0 || from >= content.height) continue;
+      std::copy_n(&content.pixels[from * width + std::max(-cast.right, 0)],
+                  width - std::abs(cast.right), &rows_[y * width + std::max(cast.right, 0)]);
+    }
+    return rows_.data();
+  };
+  const std::uint32_t color = premultiplied(shadow.color);
+  return blurrer_.blurred(
+      {width, content.height, shifted_rows, shadow.inner ? Tint{color, 0} : Tint{0, color}},
+      cast.sigma);
+}
+
+Pixmap Filters::with_shadows(const Composition& content, const displaylist::Group& group,
+                             const Transform& transform) {
+  const CellGrid grid = content.cells.grid();
+  const auto bare = std::make_shared<Pixmap>(grid.width(), grid.height());
+  compositor_.draw(content, {0, grid.bands}, bare->view());
+  ShadowStack stack;
+  stack.content.assign({bare}, pixels_of(grid));
+  for (const displaylist::Shadow& shadow : group.shadows) {
+    (shadow.inner ? stack.inner : stack.outer)
+        .emplace_back()
+        .assign(shadow_of(*bare, shadow, transform), pixels_of(grid));
   }
-  blur(kernels, group.blur_sigma * transform.largest_scale(), content);
+  // Each tile reads only its own pixels of the bare picture, so it can take their place.
+  for (int band = 0; band < grid.bands; ++band) {
+    for (int first = 0; first < grid.cells_across; first += kTileCells) {
+      stack.draw(kernels_, {first * kCellWidth, band * kCellHeight},
+                 cell_range(0, std::min(kTileCells, grid.cells_across - first)), bare->view());
+    }
+  }
+  return std::move(*bare);
 }
 
 }  // namespace steadylight::render

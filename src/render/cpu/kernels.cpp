@@ -8,7 +8,7 @@
 #define HWY_TARGET_INCLUDE "render/cpu/kernels.cpp"
 #include <hwy/foreach_target.h>
 
-#include "render/cpu/box_filter-inl.h"
+#include "render/cpu/blur-inl.h"
 #include "render/cpu/composite-inl.h"
 #include "render/cpu/gradient-inl.h"
 #include "render/cpu/image-inl.h"
@@ -17,8 +17,9 @@
 namespace steadylight::render::HWY_NAMESPACE {
 
 constexpr Kernels kernels_named(std::string_view name) {
-  return {name,  fill,        fill_through, shade_gradient, shade_image,   shade_video,
-          blend, blend_layer, apply_mask,   store,          filter_columns};
+  return {name,        fill,     fill_through, shade_gradient, shade_image,
+          shade_video, blend,    blend_layer,  apply_mask,     store,
+          reduce_rows, convolve, pack_levels,  tint_levels};
 }
 
 }  // namespace steadylight::render::HWY_NAMESPACE

@@ -41,6 +41,18 @@ struct BlendSource {
   bool replaces = false;
 };
 
+/// A channel while it is being blurred.
+using FineLevel = std::int16_t;
+/// What a line of these holds of each pixel.
+enum class BlurPlane : std::uint8_t { Alpha, RedBlue, AlphaGreen };
+inline constexpr int kLineSlack = 128;
+
+/// The pixels that the alphas 0 and 255 stand for.
+struct Tint {
+  std::uint32_t clear = 0;
+  std::uint32_t opaque = 0;
+};
+
 /// The pixel loops for one instruction set. All sets give the same bytes.
 struct Kernels {
   std::string_view name;
@@ -49,8 +61,11 @@ struct Kernels {
   /// Returns the cells that it wrote through, and not to the tile.
   CellMask (*shade_gradient)(const Shader& shader, TileOrigin origin, CellMask cells,
                              CellPixels* tile, const Through& through);
-  void (*shade_image)(const Shader& shader, TileOrigin origin, CellMask cells, CellPixels* tile);
-  void (*shade_video)(const Shader& shader, TileOrigin origin, CellMask cells, CellPixels* tile);
+  /// These two write all of `through`, which only an opaque paint may have.
+  void (*shade_image)(const Shader& shader, TileOrigin origin, CellMask cells, CellPixels* tile,
+                      const Through& through);
+  void (*shade_video)(const Shader& shader, TileOrigin origin, CellMask cells, CellPixels* tile,
+                      const Through& through);
   /// Blends `cells` as far as they are covered.
   void (*blend)(const BlendSource& source, const TileCover& cover, CellMask cells,
                 CellPixels* tile);
@@ -60,10 +75,19 @@ struct Kernels {
   void (*apply_mask)(const CellPixels* mask, bool luminance, CellMask cells, CellPixels* tile);
   /// Writes the cells' pixels that lie within the target. `origin` is in the target's pixels.
   void (*store)(const CellPixels* tile, CellMask cells, TileOrigin origin, const PixelView& target);
-  /// Filters each column of bytes, with the first and last row repeated outwards. `width` is a
-  /// multiple of 16.
-  void (*filter_columns)(const std::uint8_t* from, std::uint8_t* to, std::size_t width, int height,
-                         BoxFilter filter);
+
+  // The steps of a blur. They may read and write up to kLineSlack elements past their lines.
+
+  /// Averages the squares of `reduction` rows. `width` is a multiple of 16, and `to` has room for
+  /// twice as many levels.
+  void (*reduce_rows)(const std::uint32_t* rows, int width, int reduction, BlurPlane plane,
+                      FineLevel* to);
+  /// Adds up an odd number of lines. `weights` go from the middle one outwards, with 32768 for 1.
+  void (*convolve)(const FineLevel* const* lines, std::span<const std::int16_t> weights, int count,
+                   FineLevel* to);
+  void (*pack_levels)(const FineLevel* red_blues, const FineLevel* alpha_greens, int width,
+                      std::uint32_t* to);
+  void (*tint_levels)(const FineLevel* alphas, Tint tint, int width, std::uint32_t* to);
 };
 
 /// Those that this processor can run, the fastest first.

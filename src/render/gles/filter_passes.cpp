@@ -1,7 +1,5 @@
 #include "render/gles/filter_passes.h"
 
-#include <cmath>
-
 #include "render/filter_shape.h"
 #include "render/shader.h"
 
@@ -9,7 +7,8 @@ namespace steadylight::render {
 
 struct FilterPass {
   enum class Kind : std::uint8_t {
-    Box,         ///< Along `step`, with `count` as its radius and `factors` as its two shares.
+    Gauss,       ///< Along `step`, with the radius `count`. `factors` has BlurShape's centre and
+                 ///< falloff.
     Reduce,      ///< By `count` each way. By 1, it copies.
     Enlarge,     ///< By `count` each way.
     ShiftAlpha,  ///< By `step`, into the red channel.
@@ -23,13 +22,6 @@ struct FilterPass {
   /// Lays the result over the target.
   bool blends = false;
 };
-
-namespace {
-
-/// A blur is reduced no further than to this sigma. Its error then stays below half a level.
-constexpr float kLeastReducedSigma = 6;
-
-}  // namespace
 
 FilterPasses::Image FilterPasses::filtered(Image content, const displaylist::Group& group,
                                            const Transform& transform) {
@@ -55,10 +47,9 @@ FilterPasses::Image FilterPasses::blurred(const Texture& content, const PixelRec
 }
 
 FilterPasses::Image FilterPasses::blur(Image picture, float sigma, const TextureFormat& format) {
-  sigma = usable_sigma(sigma);
-  if (sigma == 0) return picture;
-  int factor = 1;
-  while (factor < kFilterAlignment && sigma >= 2 * factor * kLeastReducedSigma) factor *= 2;
+  const BlurShape shape(sigma);
+  if (shape.changes_nothing()) return picture;
+  const int factor = shape.reduction;
   const auto spare = [&] {
     return std::make_shared<Texture>(picture->width() / factor, picture->height() / factor, format);
   };
@@ -66,18 +57,11 @@ FilterPasses::Image FilterPasses::blur(Image picture, float sigma, const Texture
   if (factor > 1) {
     from = spare();
     run({.count = factor}, *picture, *from);
-    // Reducing and enlarging blur a little themselves.
-    sigma = std::sqrt(sigma * sigma / static_cast<float>(factor * factor) - 0.25F);
   }
-  const BoxFilter box = box_for(sigma);
-  const float share = 1 / (static_cast<float>(2 * box.radius + 1) + 2 * box.edge_share);
-  Image to = spare();
-  for (const std::array<int, 2> step : {std::array{0, 1}, std::array{1, 0}}) {
-    for (int pass = 0; pass < kBoxPasses; ++pass) {
-      run({FilterPass::Kind::Box, step, box.radius, {share, share * box.edge_share}}, *from, *to);
-      from.swap(to);
-    }
-  }
+  const Image across = spare();
+  const std::array<float, 4> weights{shape.centre, shape.falloff};
+  run({FilterPass::Kind::Gauss, {1, 0}, shape.radius, weights}, *from, *across);
+  run({FilterPass::Kind::Gauss, {0, 1}, shape.radius, weights}, *across, *from);
   if (factor > 1) run({.kind = FilterPass::Kind::Enlarge, .count = factor}, *from, *picture);
   return picture;
 }

@@ -16,10 +16,16 @@ vec4 filtered(ivec2 at) {
   int count = pass.w;
   vec4 sum = vec4(0);
   switch (pass.x) {
-    case 0:
-      for (int i = -count; i <= count; ++i) sum += source_at(at + i * step);
-      return sum * factors.x +
-             (source_at(at - (count + 1) * step) + source_at(at + (count + 1) * step)) * factors.y;
+    case 0: {
+      float weight = factors.x;
+      float ratio = factors.y;
+      for (int i = 1; i <= count; ++i) {
+        weight *= ratio;
+        ratio *= factors.y * factors.y;
+        sum += (source_at(at - i * step) + source_at(at + i * step)) * weight;
+      }
+      return sum + source_at(at) * factors.x;
+    }
     case 1:
       for (int i = 0; i < count * count; ++i)
         sum += source_at(at * count + ivec2(i % count, i / count));
