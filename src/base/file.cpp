@@ -5,10 +5,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
+#include <algorithm>
 #include <cerrno>
+#include <utility>
 
-#include "steadylight/base/owned_fd.h"
+#include "base/regular_file.h"
 
 namespace steadylight {
 namespace {
@@ -20,15 +21,12 @@ Failure too_large(const std::string& path, std::size_t max_bytes) {
 }  // namespace
 
 Result<MappedFile> MappedFile::open(const std::string& path, std::size_t max_bytes) {
-  const OwnedFd fd(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  struct stat status{};
-  if (!fd || fstat(fd.get(), &status) != 0) return fail_errno(path);
-  if (!S_ISREG(status.st_mode)) return fail("{}: not a regular file", path);
+  SL_TRY_ASSIGN(const RegularFile opened, open_regular_file(path));
   MappedFile file;
-  const auto size = static_cast<std::size_t>(status.st_size);
+  const std::size_t size = opened.size;
   if (size > max_bytes) return too_large(path, max_bytes);
   if (size == 0) return file;
-  void* address = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fd.get(), 0);
+  void* address = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, opened.fd.get(), 0);
   if (address == MAP_FAILED) return fail_errno(path);
   file.data_ = {static_cast<char*>(address), [size](char* data) { munmap(data, size); }};
   file.size_ = size;
@@ -38,13 +36,20 @@ Result<MappedFile> MappedFile::open(const std::string& path, std::size_t max_byt
 Result<std::string> read_file(const std::string& path, std::size_t max_bytes) {
   const OwnedFd fd(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!fd) return fail_errno(path);
-  std::string content;
-  std::array<char, 65536> block;
-  while (content.size() <= max_bytes) {
-    const ssize_t count = TEMP_FAILURE_RETRY(read(fd.get(), block.data(), block.size()));
+  struct stat status{};
+  if (fstat(fd.get(), &status) != 0) return fail_errno(path);
+  if (std::cmp_greater(status.st_size, max_bytes)) return too_large(path, max_bytes);
+  // The size is only a hint: a pipe has none, and a file may grow.
+  constexpr std::size_t kSpareBytes = 4096;
+  std::string content(status.st_size + kSpareBytes, '\0');
+  for (std::size_t size = 0; size <= max_bytes;) {
+    if (size == content.size()) content.resize(std::min(2 * size - 1, max_bytes) + 1);
+    const ssize_t count = TEMP_FAILURE_RETRY(read(fd.get(), &content[size], content.size() - size));
     if (count < 0) return fail_errno(path);
-    if (count == 0) return content;
-    content.append(block.data(), count);
+    size += count;
+    if (count > 0) continue;
+    content.resize(size);
+    return content;
   }
   return too_large(path, max_bytes);
 }

@@ -74,7 +74,8 @@ Result<SourceWiring> load_source(const SourceConfig& config) {
     if (looks_like_log_line(first)) {
       SL_TRY(check_log(config, kLinesCheckedAtLoad));
     } else {
-      SL_TRY_ASSIGN(source.csv, survey_csv([&] { return Lines::open(config.replay); }));
+      SL_TRY(lines.rewind());
+      SL_TRY_ASSIGN(source.csv, survey_csv(std::move(lines)));
     }
   }
   if (config.dbc.empty() && source.csv) return source;

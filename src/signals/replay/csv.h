@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -26,6 +25,7 @@ class CsvRows {
 
   /// Empty at the end. After a failure it goes on with the next line.
   Result<std::optional<CsvRow>> next();
+  Result<> rewind();
   const Lines& lines() const { return lines_; }
 
  private:
@@ -72,7 +72,7 @@ struct CsvSurvey {
   std::optional<std::string> sorted;
 };
 
-/// Checks every row. `open` gives the file's lines from their start.
-Result<CsvSurvey> survey_csv(const std::function<Result<Lines>()>& open);
+/// Checks every row.
+Result<CsvSurvey> survey_csv(Lines lines);
 
 }  // namespace steadylight::signals

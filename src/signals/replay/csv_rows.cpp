@@ -104,6 +104,13 @@ std::string_view CsvRows::number_cell(Column column) {
   return text;
 }
 
+Result<> CsvRows::rewind() {
+  CsvRows fresh(std::move(lines_));
+  fresh.line_ = std::move(line_);  // For its memory.
+  *this = std::move(fresh);
+  return lines_.rewind();
+}
+
 Result<std::optional<CsvRow>> CsvRows::next() {
   for (int titles = 0;;) {
     SL_TRY_ASSIGN(std::string_view line, lines_.next());

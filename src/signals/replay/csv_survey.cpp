@@ -30,6 +30,14 @@ Result<std::string> sort_rows(CsvRows rows) {
   return text;
 }
 
+/// Such as -12.5. It spares most rows the conversion of their number.
+bool is_short_decimal(std::string_view text) {
+  take_prefix(text, "-");
+  if (text.size() > 64 || take_while(text, is_digit).empty()) return false;
+  if (take_prefix(text, ".")) take_while(text, is_digit);
+  return text.empty();
+}
+
 Result<> survey_row(const CsvRow& row, int line, CsvSurvey& survey) {
   auto found = survey.signals.find(row.signal);
   if (found == survey.signals.end()) {
@@ -41,16 +49,15 @@ Result<> survey_row(const CsvRow& row, int line, CsvSurvey& survey) {
   if (signal.unit.empty()) signal.unit = row.unit;
   if (!row.unit.empty() && row.unit != signal.unit)
     return fail("the unit changes from {} to {}", excerpt(signal.unit), excerpt(row.unit));
-  if (signal.words.size() < kMaxSurveyedWords && !parse_reading(row.value) &&
-      !means_no_data(row.value))
+  if (signal.words.size() < kMaxSurveyedWords && !is_short_decimal(row.value) &&
+      !parse_reading(row.value) && !means_no_data(row.value))
     signal.words.emplace(row.value, line);
   return {};
 }
 
 }  // namespace
 
-Result<CsvSurvey> survey_csv(const std::function<Result<Lines>()>& open) {
-  SL_TRY_ASSIGN(Lines lines, open());
+Result<CsvSurvey> survey_csv(Lines lines) {
   CsvRows rows(std::move(lines));
   CsvSurvey survey;
   bool in_order = true;
@@ -63,8 +70,8 @@ Result<CsvSurvey> survey_csv(const std::function<Result<Lines>()>& open) {
       return rows.lines().fault(surveyed.error().message);
   }
   if (in_order) return survey;
-  SL_TRY_ASSIGN(Lines again, open());
-  SL_TRY_ASSIGN(survey.sorted, sort_rows(CsvRows(std::move(again))));
+  SL_TRY(rows.rewind());
+  SL_TRY_ASSIGN(survey.sorted, sort_rows(std::move(rows)));
   return survey;
 }
 

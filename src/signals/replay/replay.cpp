@@ -34,11 +34,11 @@ Result<std::optional<LogLine>> next_log_line(Lines& lines) {
 
 class LogRecording : public Recording {
  public:
-  LogRecording(const SourceWiring& source, Feed& feed)
-      : config_(source.config), decoder_(source.routes, feed) {}
+  LogRecording(const SourceWiring& source, Feed& feed, Lines lines)
+      : config_(source.config), decoder_(source.routes, feed), lines_(std::move(lines)) {}
 
   Result<std::optional<Duration>> advance() override {
-    SL_TRY_ASSIGN(line_, next_log_line(*lines_));
+    SL_TRY_ASSIGN(line_, next_log_line(lines_));
     return line_ ? line_->time : std::nullopt;
   }
 
@@ -47,28 +47,28 @@ class LogRecording : public Recording {
       decoder_.decode(line_->frame, arrival);
   }
 
-  Result<> rewind() override {
-    SL_TRY_ASSIGN(lines_, Lines::open(config_.replay));
-    return {};
-  }
+  Result<> rewind() override { return lines_.rewind(); }
 
  private:
   const SourceConfig& config_;
   FrameDecoder decoder_;
-  std::optional<Lines> lines_;
+  Lines lines_;
   std::optional<LogLine> line_;
 };
 
 class CsvRecording : public Recording {
  public:
-  CsvRecording(std::size_t source, Feed& feed)
-      : wiring_(feed.table().plan().wiring()), source_(source), feed_(feed) {}
+  CsvRecording(std::size_t source, Feed& feed, Lines lines)
+      : wiring_(feed.table().plan().wiring()),
+        source_(source),
+        feed_(feed),
+        rows_(std::move(lines)) {}
 
   Result<std::optional<Duration>> advance() override {
-    SL_TRY_ASSIGN(const std::optional<CsvRow> row, rows_->next());
+    SL_TRY_ASSIGN(const std::optional<CsvRow> row, rows_.next());
     if (!row) return std::nullopt;
     target_ = wiring_.catalogue.find(row->signal);
-    if (!target_) return rows_->lines().fault(excerpt(row->signal) + " was not there at the start");
+    if (!target_) return rows_.lines().fault(excerpt(row->signal) + " was not there at the start");
     const Intake& intake = wiring_.intake(*target_);
     if (intake.set_by_app || intake.source.value_or(source_) != source_) target_.reset();
     // The plan has checked the words, unless there were very many. No data is the safe reading.
@@ -81,19 +81,13 @@ class CsvRecording : public Recording {
     if (target_) feed_.put(*target_, value_, arrival);
   }
 
-  Result<> rewind() override {
-    const SourceWiring& source = wiring_.sources[source_];
-    SL_TRY_ASSIGN(Lines lines, source.csv->sorted ? Lines(source.config.replay, *source.csv->sorted)
-                                                  : Lines::open(source.config.replay));
-    rows_.emplace(std::move(lines));
-    return {};
-  }
+  Result<> rewind() override { return rows_.rewind(); }
 
  private:
   const Wiring& wiring_;
   std::size_t source_;
   Feed& feed_;
-  std::optional<CsvRows> rows_;
+  CsvRows rows_;
   std::optional<SignalId> target_;
   Value value_;
 };
@@ -105,13 +99,15 @@ Replay::Replay(std::unique_ptr<Recording> recording, const SourceConfig& config,
 
 Result<Replay> Replay::open(std::size_t source, Feed& feed, Instant start) {
   const SourceWiring& wiring = feed.table().plan().wiring().sources[source];
+  const std::string& path = wiring.config.replay;
+  SL_TRY_ASSIGN(Lines lines, wiring.csv && wiring.csv->sorted ? Lines(path, *wiring.csv->sorted)
+                                                              : Lines::open(path));
   std::unique_ptr<Recording> recording;
   if (wiring.csv) {
-    recording = std::make_unique<CsvRecording>(source, feed);
+    recording = std::make_unique<CsvRecording>(source, feed, std::move(lines));
   } else {
-    recording = std::make_unique<LogRecording>(wiring, feed);
+    recording = std::make_unique<LogRecording>(wiring, feed, std::move(lines));
   }
-  SL_TRY(recording->rewind());
   Replay replay(std::move(recording), wiring.config, start);
   replay.schedule(start);
   return replay;

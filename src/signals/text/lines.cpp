@@ -1,18 +1,17 @@
 #include "signals/text/lines.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
 
+#include "base/regular_file.h"
 #include "signals/text/words.h"
 
 namespace steadylight::signals {
 namespace {
 
-constexpr std::size_t kBlockBytes = 65536;
+constexpr std::size_t kBlockBytes = 4 * Lines::kMaxLineBytes;
 
 /// Whether a line's end is in `text`. A last CR may be half of one.
 bool ends_a_line(std::string_view text, std::size_t line_size) {
@@ -47,18 +46,24 @@ std::string_view take_line(std::string_view& text) {
 }
 
 Result<Lines> Lines::open(const std::string& path) {
-  OwnedFd fd(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  struct stat status{};
-  if (!fd || fstat(fd.get(), &status) != 0) return fail_errno(path);
-  if (!S_ISREG(status.st_mode)) return fail("{}: not a regular file", path);
-  return Lines(path, std::move(fd));
+  SL_TRY_ASSIGN(RegularFile file, open_regular_file(path));
+  return Lines(path, std::move(file.fd));
 }
 
 Lines::Lines(std::string name, OwnedFd fd)
     : name_(std::move(name)), fd_(std::move(fd)), buffer_(kBlockBytes, '\0') {}
 
 Lines::Lines(std::string name, std::string_view text)
-    : name_(std::move(name)), buffer_(text), end_(text.size()) {}
+    : name_(std::move(name)), buffer_(text), end_(text.size()), is_text_(true) {}
+
+Result<> Lines::rewind() {
+  begin_ = number_ = 0;
+  if (is_text_) return {};
+  end_ = 0;
+  SL_TRY_ASSIGN(RegularFile file, open_regular_file(name_));
+  fd_ = std::move(file.fd);
+  return {};
+}
 
 Result<> Lines::fill() {
   std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);

@@ -25,6 +25,9 @@ class Lines {
   Lines(std::string name, OwnedFd fd);
   Lines(std::string name, std::string_view text);
 
+  /// Goes back to the start of a text, or opens a file anew by its name. It does not allocate.
+  Result<> rewind();
+
   /// The next line that is neither blank nor a `#` comment, trimmed; empty at the end. It is valid
   /// until the next call. Nothing more comes after a failure.
   Result<std::string_view> next();
@@ -48,6 +51,7 @@ class Lines {
   std::size_t begin_ = 0;
   std::size_t end_ = 0;
   int number_ = 0;
+  bool is_text_ = false;
 };
 
 }  // namespace steadylight::signals

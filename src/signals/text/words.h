@@ -30,7 +30,7 @@ constexpr std::string_view trimmed(std::string_view text) {
 
 /// Removes the longest start of `text` whose letters all pass, and returns it.
 template <typename Test>
-constexpr std::string_view take_while(std::string_view& text, Test passes) {
+[[gnu::always_inline]] constexpr std::string_view take_while(std::string_view& text, Test passes) {
   std::size_t size = 0;
   while (size < text.size() && passes(text[size])) ++size;
   const std::string_view taken = text.substr(0, size);
