@@ -20,6 +20,9 @@ add_executable(cairo_baseline cairo_baseline.cpp)
 target_link_libraries(cairo_baseline PRIVATE nlohmann_json::nlohmann_json PkgConfig::baseline)
 add_subdirectory(wide)
 
+add_library(count_allocations MODULE count_allocations.cpp)
+add_dependencies(benchmarks count_allocations)
+
 if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME bench_pictures COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/compare.py
            ${PROJECT_BINARY_DIR} --only-pictures)
