@@ -55,6 +55,8 @@ if(STEADYLIGHT_PROGRAM)
   add_executable(steadylight src/cli/main.cpp)
   target_include_directories(steadylight PRIVATE src)
   target_link_libraries(steadylight PRIVATE steadylight_cli)
+  # Bound at once, each symbol is looked up once, and not again in each forked process.
+  target_link_options(steadylight PRIVATE LINKER:-z,now,--as-needed,--gc-sections)
   add_subdirectory(packaging)
 endif()
 

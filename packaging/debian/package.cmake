@@ -2,16 +2,14 @@
 # neither a sysroot nor a library that is loaded on first use. tests/package checks the lists.
 
 set(depends "libc6 (>= 2.36)" "libstdc++6 (>= 12)" libgcc-s1 libharfbuzz0b libsimdjson14 libfmt9
-            libtomlplusplus3 libpng16-16 zlib1g libzstd1 libdrm2 libicu72 libfontconfig1 libastcenc3d
-            fonts-inter)
+            libicu72 libfontconfig1 libastcenc3d fonts-inter)
 if(NOT STEADYLIGHT_STATIC_LIBRARIES)
-  list(APPEND depends libdeflate0 libevdev2 libturbojpeg0 libwebp7)
+  list(APPEND depends libdeflate0 libdrm2 libevdev2 libpng16-16 libturbojpeg0 libwebp7 libzstd1 zlib1g)
 endif()
 
 # For a C++ app: the libraries that ours are linked with.
-set(recommends libdeflate-dev libdrm-dev libevdev-dev libexpected-dev libfmt-dev libharfbuzz-dev
-               libpng-dev libsimdjson-dev libtomlplusplus-dev libturbojpeg0-dev libwebp-dev
-               libzstd-dev zlib1g-dev)
+set(recommends libdeflate-dev libdrm-dev libevdev-dev libexpected-dev libfmt-dev libpng-dev
+               libsimdjson-dev libturbojpeg0-dev libwebp-dev libzstd-dev zlib1g-dev)
 if(STEADYLIGHT_GLES)
   list(APPEND recommends libegl1 libgles2 libgbm1 libgl1-mesa-dri)
 endif()

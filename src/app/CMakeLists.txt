@@ -1,4 +1,4 @@
-layer_needs(app SHARED tomlplusplus>=3.3)
+layer_needs(app HEADERS tomlplusplus>=3.3)
 layer_needs(app STATIC libevdev>=1.13)
 
 if(STEADYLIGHT_GSTREAMER)

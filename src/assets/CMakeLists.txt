@@ -1,9 +1,7 @@
-# HarfBuzz loads libpng anyway.
-layer_needs(assets SHARED harfbuzz>=6.0 libpng>=1.6)
-layer_needs(assets STATIC libdeflate>=1.14 libturbojpeg>=2.1 libwebp>=1.2 libzstd>=1.5)
+layer_needs(assets STATIC libdeflate>=1.14 libpng>=1.6 libturbojpeg>=2.1 libwebp>=1.2 libzstd>=1.5)
 
-# ICU, fontconfig and astcenc are loaded on first use.
-layer_needs(assets HEADERS icu-uc>=72 fontconfig>=2.14)
+# HarfBuzz, ICU, fontconfig and astcenc are loaded on first use.
+layer_needs(assets HEADERS harfbuzz>=6.0 icu-uc>=72 fontconfig>=2.14)
 layer_needs_header(assets astcenc.h)
 find_package(astcenc REQUIRED GLOBAL)
 set_source_files_properties(image/astc.cpp TARGET_DIRECTORY steadylight_assets PROPERTIES

@@ -26,8 +26,11 @@ void declare(const Argument& argument, CLI::App& parser) {
 
 void declare(const Command& command, CLI::App& parser, const Command*& chosen) {
   for (const Argument& argument : command.arguments) declare(argument, parser);
-  for (const Command& subcommand : command.subcommands)
-    declare(subcommand, *parser.add_subcommand(subcommand.name, subcommand.help), chosen);
+  for (const Command& subcommand : command.subcommands) {
+    CLI::App& inner = *parser.add_subcommand(subcommand.name, subcommand.help);
+    // Only the one that is called, since declaring them all would delay the first frame.
+    inner.preparse_callback([&](std::size_t) { declare(subcommand, inner, chosen); });
+  }
   if (command.run) {
     parser.callback([&] { chosen = &command; });
   } else {

@@ -1,4 +1,4 @@
-layer_needs(present SHARED libdrm>=2.4.114)
+layer_needs(present STATIC libdrm>=2.4.114)
 
 if(STEADYLIGHT_WINDOW)
   # It is loaded by the window's own process.

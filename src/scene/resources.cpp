@@ -1,5 +1,7 @@
 #include "scene/resources.h"
 
+#include <thread>
+
 #include "assets/font/font_library.h"
 #include "assets/image/image_cache.h"
 #include "design/document.h"
@@ -8,11 +10,15 @@ namespace steadylight::scene {
 
 Result<Resources> Resources::open(const ResourcePaths& paths) {
   const design::Hold hold = paths.is_brief ? design::Hold::Mapped : design::Hold::Copied;
+  // Loading HarfBuzz and scanning the fonts take about as long as reading a design.
+  Result<std::unique_ptr<assets::FontLibrary>> fonts;
+  std::jthread finder(
+      [&] { fonts = assets::FontLibrary::open({paths.font_folders, paths.fallback_font}); });
   SL_TRY_ASSIGN(design::Document document, design::open_document(paths.design, hold));
-  SL_TRY_ASSIGN(auto fonts, assets::FontLibrary::open({.folders = paths.font_folders,
-                                                       .fallback_family = paths.fallback_font}));
+  finder.join();
+  SL_TRY(fonts);
   return Resources{.document = std::make_shared<design::Document>(std::move(document)),
-                   .fonts = std::move(fonts),
+                   .fonts = std::move(*fonts),
                    .images = std::make_shared<assets::ImageCache>(),
                    .image_folder = paths.image_folder};
 }

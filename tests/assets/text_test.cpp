@@ -142,6 +142,40 @@ TEST(Fonts, ScansSubfoldersAndNamesWhatItCannotRead) {
               HasSubstr("No such file"));
 }
 
+TEST(Fonts, AFontInUseOutlivesItsFile) {
+  const test::ScratchFolder folder;
+  folder.write("used.ttf", read_file(kDejaVu, 1 << 24).value());
+  folder.write("unused.otf", read_file(kThai, 1 << 24).value());
+  const auto fonts = FontLibrary::open({{folder.path()}, "", false}).value();
+  const TextStyle look = in_font({"DejaVu Sans"}, *fonts);
+  folder.write("used.ttf", "");
+  folder.write("unused.otf", "");
+  EXPECT_EQ(stem_width(look), stem_width(in_font({"DejaVu Sans"})));
+  EXPECT_THAT(fonts->find({"Loma"}).error().message, HasSubstr("unused.otf: the font has changed"));
+}
+
+TEST(Fonts, ADamagedTableDirectoryGivesTheFontOrNamesTheFile) {
+  const test::ScratchFolder folder;
+  const std::string font = read_file(kThai, 1 << 24).value();
+  std::mt19937 random(1);
+  std::array<int, 2> outcomes{};
+  for (int round = 0; round < 200; ++round) {
+    std::string damaged = font;
+    if (round % 4 == 0) damaged.replace(0, 4, "ttcf");
+    for (int count = 0; count < 4; ++count) damaged[random() % 200] = static_cast<char>(random());
+    const std::string path = folder.write("font.otf", damaged);
+    const auto fonts = FontLibrary::open({{path}, "", false}).value();
+    const Result<Font*> found = fonts->find({"Loma"});
+    ++outcomes[found.has_value()];
+    if (found) {
+      typeset("Speed", {.font = *found, .size = 20});
+    } else {
+      EXPECT_THAT(found.error().message, HasSubstr(path));
+    }
+  }
+  EXPECT_THAT(outcomes, testing::Each(testing::Gt(10)));
+}
+
 TEST(Text, PlacesGlyphsInEmUnitsOnTheBaseline) {
   const Typeset text = typeset("H H", in_font({"DejaVu Sans"}));
   ASSERT_EQ(text.glyphs().size(), 2U);

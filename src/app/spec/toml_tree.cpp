@@ -1,5 +1,6 @@
 #include "app/spec/toml_tree.h"
 
+#define TOML_ENABLE_FORMATTERS 0
 #include <toml++/toml.h>
 
 #include <algorithm>

@@ -1,44 +1,60 @@
 #include "assets/font/face.h"
 
-#include <hb-ot.h>
-
 #include <algorithm>
 #include <cctype>
 #include <cmath>
 #include <optional>
 #include <tuple>
 
+#include "assets/font/font_tables.h"
+#include "base/file.h"
+
 namespace steadylight::assets {
 namespace {
 
-constexpr std::size_t kMaxFontFileBytes = 512 << 20;
-constexpr unsigned kMaxFacesPerFile = 256;
+/// A copy is safe from a file that is overwritten. A larger file is mapped, so that only the glyphs
+/// in use take memory.
+constexpr std::size_t kMaxCopiedFontBytes = 2 << 20;
 
-using Blob = Owned<hb_blob_t, hb_blob_destroy>;
+using Blob = HbOwned<hb_blob_t>;
 
-Blob blob_of(std::string_view bytes) {
-  return Blob(
-      hb_blob_create(bytes.data(), bytes.size(), HB_MEMORY_MODE_READONLY, nullptr, nullptr));
+template <typename Owner>
+Blob blob_owning(std::unique_ptr<Owner> owner, std::string_view bytes) {
+  return Blob(hb().hb_blob_create(bytes.data(), bytes.size(), HB_MEMORY_MODE_READONLY,
+                                  owner.release(),
+                                  [](void* owned) { delete static_cast<Owner*>(owned); }));
+}
+
+Result<Blob> blob_of_font(const std::string& path) {
+  SL_TRY_ASSIGN(const RegularFile file, open_regular_file(path));
+  if (file.size > kMaxCopiedFontBytes) {
+    SL_TRY_ASSIGN(const MappedFile mapped, MappedFile::open(path, file.size));
+    return blob_owning(std::make_unique<MappedFile>(mapped), mapped.bytes());
+  }
+  SL_TRY_ASSIGN(std::string content, read_file(path, file.size));
+  auto copy = std::make_unique<std::string>(std::move(content));
+  const std::string_view bytes = *copy;
+  return blob_owning(std::move(copy), bytes);
 }
 
 std::string name_of(hb_face_t* face, hb_ot_name_id_t id) {
   std::array<char, 256> text;
   unsigned size = text.size();
-  hb_ot_name_get_utf8(face, id, HB_LANGUAGE_INVALID, &size, text.data());
+  hb().hb_ot_name_get_utf8(face, id, HB_LANGUAGE_INVALID, &size, text.data());
   return {text.data(), size};
 }
 
-std::optional<unsigned> table_word(hb_face_t* face, const char* table, unsigned offset) {
-  const Blob blob(hb_face_reference_table(face, hb_tag_from_string(table, 4)));
+std::optional<unsigned> table_word(const Blob& table, unsigned offset) {
   unsigned size = 0;
-  const auto* data = reinterpret_cast<const unsigned char*>(hb_blob_get_data(blob.get(), &size));
+  const auto* data =
+      reinterpret_cast<const unsigned char*>(hb().hb_blob_get_data(table.get(), &size));
   if (size < offset + 2) return {};
   return data[offset] << 8 | data[offset + 1];
 }
 
 StyleRange axis_range(hb_face_t* face, hb_tag_t axis, float otherwise) {
   hb_ot_var_axis_info_t info{};
-  if (hb_ot_var_find_axis_info(face, axis, &info) == 0) return {otherwise, otherwise};
+  if (hb().hb_ot_var_find_axis_info(face, axis, &info) == 0) return {otherwise, otherwise};
   return {info.min_value, info.max_value};
 }
 
@@ -49,64 +65,68 @@ auto mismatch(const FaceStyle& style, const FontQuery& query) {
                     std::abs(weight - query.weight), -weight);
 }
 
-}  // namespace
-
-Face::Face(MappedFile file, unsigned index)
-    : file_(std::move(file)),
-      face_(hb_face_create(blob_of(file_.bytes()).get(), index)),
-      family_(name_of(face_.get(), HB_OT_NAME_ID_TYPOGRAPHIC_FAMILY)) {
-  if (family_.empty()) family_ = legacy_family();
+FaceStyle style_of(hb_face_t* face) {
+  constexpr unsigned kWeightClass = 4, kWidthClass = 6, kSelection = 62;
+  constexpr unsigned kItalicOrOblique = 1 | 1 << 9;
+  constexpr std::array<float, 9> kWidths{50, 62.5, 75, 87.5, 100, 112.5, 125, 150, 200};
+  const Blob table(hb().hb_face_reference_table(face, tag_of("OS/2")));
+  const unsigned weight = table_word(table, kWeightClass).value_or(400);
+  const unsigned width = std::clamp(table_word(table, kWidthClass).value_or(5), 1U, 9U);
+  const bool slanted = (table_word(table, kSelection).value_or(0) & kItalicOrOblique) != 0;
+  const bool can_slant = axis_range(face, HB_OT_TAG_VAR_AXIS_ITALIC, 0).most > 0 ||
+                         axis_range(face, HB_OT_TAG_VAR_AXIS_SLANT, 0).least < 0;
+  return {.weight = axis_range(face, HB_OT_TAG_VAR_AXIS_WEIGHT, weight),
+          .width = axis_range(face, HB_OT_TAG_VAR_AXIS_WIDTH, kWidths[width - 1]),
+          .upright = !slanted,
+          .italic = slanted || can_slant};
 }
 
-Result<std::vector<Face>> Face::read(const std::string& path) {
-  SL_TRY_ASSIGN(const MappedFile file, MappedFile::open(path, kMaxFontFileBytes));
-  if (file.bytes().starts_with("wOF")) {
-    return fail("{}: a web font (WOFF); use the font's TTF or OTF file", path);
-  }
-  const unsigned count = std::min(hb_face_count(blob_of(file.bytes()).get()), kMaxFacesPerFile);
-  if (count == 0) return fail("{}: not a TrueType or OpenType font", path);
+bool has_outlines(const FontTables& tables, unsigned face) {
+  const auto has = [&](const char* table) { return tables.has(face, table); };
+  return has("cmap") && has("hmtx") && (has("glyf") || has("CFF ") || has("CFF2"));
+}
+
+}  // namespace
+
+Face::Face(std::string path, unsigned index, hb_face_t* face)
+    : path_(std::move(path)),
+      index_(index),
+      legacy_family_(name_of(face, HB_OT_NAME_ID_FONT_FAMILY)),
+      family_(name_of(face, HB_OT_NAME_ID_TYPOGRAPHIC_FAMILY)),
+      style_(style_of(face)) {
+  if (family_.empty()) family_ = legacy_family_;
+}
+
+Result<std::vector<Face>> Face::scan(const std::string& path) {
+  SL_TRY_ASSIGN(const FontTables tables, FontTables::open(path));
   std::vector<Face> faces;
-  for (unsigned index = 0; index < count; ++index) {
-    Face face(file, index);
-    if (!face.family().empty() && face.has_outlines()) faces.push_back(std::move(face));
+  for (unsigned index = 0; index < tables.face_count(); ++index) {
+    if (!has_outlines(tables, index)) continue;
+    Face face(path, index, tables.face(index).get());
+    if (!face.family().empty()) faces.push_back(std::move(face));
   }
   if (faces.empty()) return fail("{}: the font is damaged, or has no outlines", path);
   return faces;
 }
 
-// Reads only the table directory, which keeps the scan of a folder off the other pages.
-bool Face::has_outlines() const {
-  const auto has = [&](const char* table) {
-    const Blob blob(hb_face_reference_table(handle(), hb_tag_from_string(table, 4)));
-    return hb_blob_get_length(blob.get()) > 0;
-  };
-  return has("cmap") && has("hmtx") && (has("glyf") || has("CFF ") || has("CFF2"));
-}
-
-std::string Face::legacy_family() const {
-  return name_of(handle(), HB_OT_NAME_ID_FONT_FAMILY);
-}
-
-FaceStyle Face::style() const {
-  constexpr unsigned kWeightClass = 4, kWidthClass = 6, kSelection = 62;
-  constexpr unsigned kItalicOrOblique = 1 | 1 << 9;
-  constexpr std::array<float, 9> kWidths{50, 62.5, 75, 87.5, 100, 112.5, 125, 150, 200};
-  const unsigned weight = table_word(handle(), "OS/2", kWeightClass).value_or(400);
-  const unsigned width = std::clamp(table_word(handle(), "OS/2", kWidthClass).value_or(5), 1U, 9U);
-  const bool slanted =
-      (table_word(handle(), "OS/2", kSelection).value_or(0) & kItalicOrOblique) != 0;
-  const bool can_slant = axis_range(handle(), HB_OT_TAG_VAR_AXIS_ITALIC, 0).most > 0 ||
-                         axis_range(handle(), HB_OT_TAG_VAR_AXIS_SLANT, 0).least < 0;
-  return {.weight = axis_range(handle(), HB_OT_TAG_VAR_AXIS_WEIGHT, weight),
-          .width = axis_range(handle(), HB_OT_TAG_VAR_AXIS_WIDTH, kWidths[width - 1]),
-          .upright = !slanted,
-          .italic = slanted || can_slant};
-}
-
 bool Face::covers(char32_t character) const {
-  const Owned<hb_font_t, hb_font_destroy> font(hb_font_create(handle()));
-  hb_codepoint_t glyph = 0;
-  return hb_font_get_nominal_glyph(font.get(), character, &glyph) != 0;
+  if (!characters_) {
+    characters_.reset(hb().hb_set_create());
+    if (const auto tables = FontTables::open(path_); tables && index_ < tables->face_count())
+      hb().hb_face_collect_unicodes(tables->face(index_).get(), characters_.get());
+  }
+  return hb().hb_set_has(characters_.get(), character) != 0;
+}
+
+Result<hb_face_t*> Face::load() const {
+  if (!loaded_) {
+    SL_TRY_ASSIGN(const Blob blob, blob_of_font(path_));
+    HbOwned<hb_face_t> face(hb().hb_face_create(blob.get(), index_));
+    if (name_of(face.get(), HB_OT_NAME_ID_FONT_FAMILY) != legacy_family_)
+      return fail("{}: the font has changed since its folder was read", path_);
+    loaded_ = std::move(face);
+  }
+  return loaded_.get();
 }
 
 bool suits_better(const FaceStyle& a, const FaceStyle& b, const FontQuery& query) {

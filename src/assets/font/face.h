@@ -1,14 +1,11 @@
 #pragma once
 
-#include <hb.h>
-
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "assets/font/font_library.h"
-#include "assets/owned.h"
-#include "base/file.h"
+#include "assets/font/harfbuzz.h"
 
 namespace steadylight::assets {
 
@@ -25,29 +22,35 @@ struct FaceStyle {
   bool italic = false;
 };
 
-/// One face of a font file.
+/// One face of a font file. Until it is loaded, only its names and style are in memory.
 class Face {
  public:
   /// Those faces of a file that have outlines. Fails if it has none.
-  static Result<std::vector<Face>> read(const std::string& path);
+  static Result<std::vector<Face>> scan(const std::string& path);
 
   /// The typographic family (name 16), or else the legacy one.
   const std::string& family() const { return family_; }
   /// Name 1, which may include the style, as in "Inter Medium".
-  std::string legacy_family() const;
-  FaceStyle style() const;
+  const std::string& legacy_family() const { return legacy_family_; }
+  const FaceStyle& style() const { return style_; }
   /// Its place in a collection.
-  unsigned index() const { return hb_face_get_index(face_.get()); }
+  unsigned index() const { return index_; }
+  /// Does not load it.
   bool covers(char32_t character) const;
-  hb_face_t* handle() const { return face_.get(); }
+
+  /// Reads the file, once. Fails if that has gone or is no longer this face.
+  Result<hb_face_t*> load() const;
 
  private:
-  Face(MappedFile file, unsigned index);
-  bool has_outlines() const;
+  Face(std::string path, unsigned index, hb_face_t* face);
 
-  MappedFile file_;
-  Owned<hb_face_t, hb_face_destroy> face_;
+  std::string path_;
+  unsigned index_;
+  std::string legacy_family_;
   std::string family_;
+  FaceStyle style_;
+  mutable HbOwned<hb_set_t> characters_;
+  mutable HbOwned<hb_face_t> loaded_;
 };
 
 /// Orders faces by how well they suit `query`: by width, then slant, then weight.

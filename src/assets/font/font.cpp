@@ -1,7 +1,5 @@
 #include "assets/font/font.h"
 
-#include <hb-ot.h>
-
 #include <atomic>
 
 namespace steadylight::assets {
@@ -13,27 +11,27 @@ constexpr float kItalicShear = 0.25F;
 std::atomic<std::uint32_t> fonts_made = 0;
 
 void set_axes(hb_font_t* font, const FontQuery& query) {
-  hb_face_t* face = hb_font_get_face(font);
-  if (hb_ot_var_has_data(face) == 0) return;
+  hb_face_t* face = hb().hb_font_get_face(font);
+  if (hb().hb_ot_var_has_data(face) == 0) return;
   std::vector<hb_variation_t> values{{HB_OT_TAG_VAR_AXIS_WEIGHT, query.weight},
                                      {HB_OT_TAG_VAR_AXIS_WIDTH, query.width}};
   if (query.italic) {
     hb_ot_var_axis_info_t unused{};
     const bool has_italics =
-        hb_ot_var_find_axis_info(face, HB_OT_TAG_VAR_AXIS_ITALIC, &unused) != 0;
+        hb().hb_ot_var_find_axis_info(face, HB_OT_TAG_VAR_AXIS_ITALIC, &unused) != 0;
     values.push_back(has_italics ? hb_variation_t{HB_OT_TAG_VAR_AXIS_ITALIC, 1}
                                  : hb_variation_t{HB_OT_TAG_VAR_AXIS_SLANT, kItalicDegrees});
   }
   for (const FontAxis& axis : query.axes) {
-    values.push_back({hb_tag_from_string(axis.tag.data(), axis.tag.size()), axis.value});
+    values.push_back({tag_of(axis.tag.data()), axis.value});
   }
-  hb_font_set_variations(font, values.data(), values.size());
+  hb().hb_font_set_variations(font, values.data(), values.size());
 }
 
 FontMetrics metrics_of(hb_font_t* font, float em_per_unit) {
   const auto metric = [&](hb_ot_metrics_tag_t tag) {
     hb_position_t value = 0;
-    hb_ot_metrics_get_position_with_fallback(font, tag, &value);
+    hb().hb_ot_metrics_get_position_with_fallback(font, tag, &value);
     return value * em_per_unit;
   };
   return {.ascent = metric(HB_OT_METRICS_TAG_HORIZONTAL_ASCENDER),
@@ -76,30 +74,30 @@ void pen_close(hb_draw_funcs_t*, void* data, hb_draw_state_t*, void*) {
 
 // HarfBuzz turns quadratic curves into cubic ones when it is given no function for them.
 auto make_pen_functions() {
-  Owned<hb_draw_funcs_t, hb_draw_funcs_destroy> functions(hb_draw_funcs_create());
-  hb_draw_funcs_set_move_to_func(functions.get(), pen_move, nullptr, nullptr);
-  hb_draw_funcs_set_line_to_func(functions.get(), pen_line, nullptr, nullptr);
-  hb_draw_funcs_set_cubic_to_func(functions.get(), pen_cubic, nullptr, nullptr);
-  hb_draw_funcs_set_close_path_func(functions.get(), pen_close, nullptr, nullptr);
+  HbOwned<hb_draw_funcs_t> functions(hb().hb_draw_funcs_create());
+  hb().hb_draw_funcs_set_move_to_func(functions.get(), pen_move, nullptr, nullptr);
+  hb().hb_draw_funcs_set_line_to_func(functions.get(), pen_line, nullptr, nullptr);
+  hb().hb_draw_funcs_set_cubic_to_func(functions.get(), pen_cubic, nullptr, nullptr);
+  hb().hb_draw_funcs_set_close_path_func(functions.get(), pen_close, nullptr, nullptr);
   return functions;
 }
 
 }  // namespace
 
-Font::Font(FontLibrary& library, const Face& face, FontQuery query)
+Font::Font(FontLibrary& library, hb_face_t* face, const FaceStyle& style, FontQuery query)
     : library_(library),
       query_(std::move(query)),
-      font_(hb_font_create(face.handle())),
-      em_per_unit_(1.0F / hb_face_get_upem(face.handle())),
+      font_(hb().hb_font_create(face)),
+      em_per_unit_(1.0F / hb().hb_face_get_upem(face)),
       serial_(++fonts_made) {
   set_axes(handle(), query_);
-  if (query_.italic && !face.style().italic) slant_ = kItalicShear;
+  if (query_.italic && !style.italic) slant_ = kItalicShear;
   metrics_ = metrics_of(handle(), em_per_unit_);
 }
 
 bool Font::covers(char32_t character) const {
   hb_codepoint_t glyph = 0;
-  return hb_font_get_nominal_glyph(handle(), character, &glyph) != 0;
+  return hb().hb_font_get_nominal_glyph(handle(), character, &glyph) != 0;
 }
 
 Font* Font::covering(char32_t character) {
@@ -119,7 +117,7 @@ const SharedPath& Font::outline(std::uint32_t glyph) {
   if (!outline) {
     static const auto functions = make_pen_functions();
     OutlinePen pen{.to_em = {em_per_unit_, 0, slant_ * em_per_unit_, -em_per_unit_}};
-    hb_font_get_glyph_shape(handle(), glyph, functions.get(), &pen);
+    hb().hb_font_get_glyph_shape(handle(), glyph, functions.get(), &pen);
     outline = std::make_shared<const Path>(std::move(pen.path));
   }
   return outline;

@@ -28,7 +28,7 @@ struct FontMetrics {
 class Font {
  public:
   /// Slants an upright face itself if `query` asks for italics.
-  Font(FontLibrary& library, const Face& face, FontQuery query);
+  Font(FontLibrary& library, hb_face_t* face, const FaceStyle& style, FontQuery query);
 
   const FontQuery& query() const { return query_; }
   const FontMetrics& metrics() const { return metrics_; }
@@ -48,7 +48,7 @@ class Font {
  private:
   FontLibrary& library_;
   FontQuery query_;
-  Owned<hb_font_t, hb_font_destroy> font_;
+  HbOwned<hb_font_t> font_;
   float em_per_unit_;
   float slant_ = 0;
   std::uint32_t serial_;

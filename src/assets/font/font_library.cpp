@@ -49,23 +49,23 @@ struct FontLibrary::State {
   std::map<FontQuery, Font*> answers;
   std::map<std::pair<const Face*, FontQuery>, std::unique_ptr<Font>> fonts;
 
-  std::span<const Face> load(const std::string& path) {
+  std::span<const Face> scan(const std::string& path) {
     auto entry = files.find(path);
     if (entry == files.end()) {
-      entry = files.emplace(path, Face::read(path)).first;
+      entry = files.emplace(path, Face::scan(path)).first;
       if (!entry->second) problems.push_back(entry->second.error().message);
     }
     return entry->second ? std::span<const Face>(*entry->second) : std::span<const Face>();
   }
 
-  Faces load(const Result<std::vector<SystemFace>>& listed) {
+  Faces scan(const Result<std::vector<SystemFace>>& listed) {
     Faces faces;
     if (!listed) {
       if (problems.empty()) problems.push_back(listed.error().message);
       return faces;
     }
     for (const SystemFace& wanted : *listed) {
-      for (const Face& face : load(wanted.path)) {
+      for (const Face& face : scan(wanted.path)) {
         if (face.index() == wanted.index) faces.push_back(&face);
       }
     }
@@ -97,7 +97,7 @@ struct FontLibrary::State {
     Faces faces = brought_faces(key);
     if (!faces.empty() || !asks_system_for(key)) return faces;
     const auto [entry, is_new] = installed.try_emplace(key);
-    if (is_new) entry->second = load(system_faces_of(family));
+    if (is_new) entry->second = scan(system_faces_of(family));
     return entry->second;
   }
 
@@ -110,17 +110,18 @@ struct FontLibrary::State {
       if (faces.empty()) faces = faces_covering(family, character);
     }
     if (!faces.empty() || !sources.use_system_fonts) return faces;
-    Faces family = load(system_faces_covering(character));
+    Faces family = scan(system_faces_covering(character));
     faces = faces_covering(family, character);
     if (!faces.empty()) substitutes.push_back(std::move(family));
     return faces;
   }
 
-  Font* instance(const Faces& faces, FontQuery query) {
+  Result<Font*> instance(const Faces& faces, FontQuery query) {
     const Face& face = best_face(faces, query);
     query.family.clear();
+    SL_TRY_ASSIGN(hb_face_t* const loaded, face.load());
     std::unique_ptr<Font>& font = fonts[{&face, query}];
-    if (!font) font = std::make_unique<Font>(library, face, std::move(query));
+    if (!font) font = std::make_unique<Font>(library, loaded, face.style(), std::move(query));
     return font.get();
   }
 
@@ -140,12 +141,13 @@ FontLibrary::FontLibrary(FontSources sources) : state_(new State{*this, std::mov
 FontLibrary::~FontLibrary() = default;
 
 Result<std::unique_ptr<FontLibrary>> FontLibrary::open(FontSources sources) {
+  SL_TRY(load_harfbuzz());
   std::unique_ptr<FontLibrary> library(new FontLibrary(std::move(sources)));
   State& state = *library->state_;
   for (const std::string& folder : state.sources.folders) {
     SL_TRY_ASSIGN(const auto paths, list_font_files(folder));
     for (const std::string& path : paths) {
-      for (const Face& face : state.load(path)) {
+      for (const Face& face : state.scan(path)) {
         state.brought[family_key(face.family())].push_back(&face);
       }
     }
@@ -173,7 +175,8 @@ Result<Font*> FontLibrary::find(FontQuery query) {
     return state_->missing("font", query.family.empty() ? "(default)" : query.family,
                            "name a fallback font (--fallback-font, or fallback_font in app.toml)");
   }
-  return state_->answers[query] = state_->instance(faces, query);
+  SL_TRY_ASSIGN(Font* const font, state_->instance(faces, query));
+  return state_->answers[query] = font;
 }
 
 bool FontLibrary::has_family(const std::string& family) {
@@ -182,7 +185,7 @@ bool FontLibrary::has_family(const std::string& family) {
 
 Font* FontLibrary::find_covering(char32_t character, const Font& like) {
   const Faces faces = state_->faces_with(character);
-  return faces.empty() ? nullptr : state_->instance(faces, like.query());
+  return faces.empty() ? nullptr : state_->instance(faces, like.query()).value_or(nullptr);
 }
 
 }  // namespace steadylight::assets

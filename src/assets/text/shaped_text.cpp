@@ -20,14 +20,15 @@ thread_local ShapingScratch shaping_scratch;
 
 hb_script_t script_of(char32_t character) {
   if (character < 'A') return HB_SCRIPT_COMMON;
-  const hb_script_t script = hb_unicode_script(hb_unicode_funcs_get_default(), character);
+  const hb_script_t script = hb().hb_unicode_script(hb().hb_unicode_funcs_get_default(), character);
   return script == HB_SCRIPT_INHERITED || script == HB_SCRIPT_UNKNOWN ? HB_SCRIPT_COMMON : script;
 }
 
 // Marks, joiners, variation selectors and skin tones go with the character before them.
 bool attaches(char32_t character) {
   if (character < kSoftHyphen) return false;
-  const auto kind = hb_unicode_general_category(hb_unicode_funcs_get_default(), character);
+  const auto kind =
+      hb().hb_unicode_general_category(hb().hb_unicode_funcs_get_default(), character);
   return kind == HB_UNICODE_GENERAL_CATEGORY_FORMAT ||
          kind == HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK ||
          kind == HB_UNICODE_GENERAL_CATEGORY_SPACING_MARK ||
@@ -38,7 +39,7 @@ bool attaches(char32_t character) {
 // HarfBuzz makes the other spaces from a font's plain one.
 bool is_any_space(char32_t character) {
   return character >= 0xa0 &&
-         hb_unicode_general_category(hb_unicode_funcs_get_default(), character) ==
+         hb().hb_unicode_general_category(hb().hb_unicode_funcs_get_default(), character) ==
              HB_UNICODE_GENERAL_CATEGORY_SPACE_SEPARATOR;
 }
 

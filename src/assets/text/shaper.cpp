@@ -87,36 +87,38 @@ class Shaper {
   void run_harfbuzz(const ShapeRequest& request) {
     features_.clear();
     for (const FontFeature& feature : request.features) {
-      features_.push_back({hb_tag_from_string(feature.tag.data(), feature.tag.size()),
-                           feature.value, HB_FEATURE_GLOBAL_START, HB_FEATURE_GLOBAL_END});
+      features_.push_back({tag_of(feature.tag.data()), feature.value, HB_FEATURE_GLOBAL_START,
+                           HB_FEATURE_GLOBAL_END});
     }
     hb_buffer_t* buffer = buffer_.get();
-    hb_buffer_clear_contents(buffer);
-    hb_buffer_add_utf16(buffer, reinterpret_cast<const std::uint16_t*>(request.text.data()),
-                        request.text.size(), request.begin, request.end - request.begin);
-    hb_buffer_set_script(buffer, request.script);
-    hb_buffer_set_direction(buffer, request.right_to_left ? HB_DIRECTION_RTL : HB_DIRECTION_LTR);
-    hb_shape(request.font->handle(), buffer, features_.data(), features_.size());
-    if (request.right_to_left) hb_buffer_reverse(buffer);
+    hb().hb_buffer_clear_contents(buffer);
+    hb().hb_buffer_add_utf16(buffer, reinterpret_cast<const std::uint16_t*>(request.text.data()),
+                             request.text.size(), request.begin, request.end - request.begin);
+    hb().hb_buffer_set_script(buffer, request.script);
+    hb().hb_buffer_set_direction(buffer,
+                                 request.right_to_left ? HB_DIRECTION_RTL : HB_DIRECTION_LTR);
+    hb().hb_shape(request.font->handle(), buffer, features_.data(), features_.size());
+    if (request.right_to_left) hb().hb_buffer_reverse(buffer);
   }
 
   void collect(Font& font) {
     unsigned count = 0;
-    const hb_glyph_info_t* infos = hb_buffer_get_glyph_infos(buffer_.get(), &count);
-    const hb_glyph_position_t* positions = hb_buffer_get_glyph_positions(buffer_.get(), nullptr);
+    const hb_glyph_info_t* infos = hb().hb_buffer_get_glyph_infos(buffer_.get(), &count);
+    const hb_glyph_position_t* positions =
+        hb().hb_buffer_get_glyph_positions(buffer_.get(), nullptr);
     const float em = font.em_per_unit();
     glyphs_.clear();
     for (unsigned i = 0; i < count; ++i) {
       const hb_position_t advance = positions[i].x_advance;
       const hb_position_t own =
-          advance == 0 ? 0 : hb_font_get_glyph_h_advance(font.handle(), infos[i].codepoint);
+          advance == 0 ? 0 : hb().hb_font_get_glyph_h_advance(font.handle(), infos[i].codepoint);
       glyphs_.push_back({&font.outline(infos[i].codepoint), infos[i].cluster, advance * em,
                          (advance - own) * em, positions[i].x_offset * em,
                          -positions[i].y_offset * em});
     }
   }
 
-  Owned<hb_buffer_t, hb_buffer_destroy> buffer_{hb_buffer_create()};
+  HbOwned<hb_buffer_t> buffer_{hb().hb_buffer_create()};
   std::vector<hb_feature_t> features_;
   std::vector<FontGlyph> glyphs_;
   ShapeMemo memo_;
