@@ -4,23 +4,33 @@
 #include <cmath>
 
 #include "app/prepare/cutout_picture.h"
-#include "assets/font/font.h"
 #include "assets/text/paragraph.h"
 #include "guard/safe/layout.h"
 
 namespace steadylight::app {
+namespace {
+
+/// The height of the capitals over the font's size.
+float capitals_share(assets::Font& font) {
+  constexpr float kTrialSize = 100;
+  constexpr float kUsualShare = 0.72F;
+  const assets::TextSpan span{.style = {.font = &font, .size = kTrialSize}};
+  assets::Paragraph paragraph;
+  paragraph.set("H", std::span(&span, 1), {.trim = assets::LineTrim::CapHeight});
+  const float share = paragraph.measure().size.height / kTrialSize;
+  return share > kUsualShare / 2 ? share : kUsualShare;
+}
+
+}  // namespace
 
 Pixmap draw_word(assets::Font& font, const std::string& word, int height, Color colour) {
-  constexpr float kUsualCapitals = 0.72F;
   constexpr float kWidestAspect = 8;
   const auto line = static_cast<float>(height);
   const float capitals = line / guard::kLineToCapitals;
-  const float designed = font.metrics().cap_height;
   // Digits of one width keep a changing number from jumping.
-  const assets::TextSpan span{
-      .style = {.font = &font,
-                .size = capitals / (designed > 0.3F ? designed : kUsualCapitals),
-                .features = {{{'t', 'n', 'u', 'm'}}}}};
+  const assets::TextSpan span{.style = {.font = &font,
+                                        .size = capitals / capitals_share(font),
+                                        .features = {{{'t', 'n', 'u', 'm'}}}}};
   assets::Paragraph paragraph;
   paragraph.set(word, std::span(&span, 1), {.max_lines = 1});
   std::vector<assets::PlacedSpan> placed;
