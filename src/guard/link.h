@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "base/unix_socket.h"
+#include "steadylight/base/tiling.h"
 #include "steadylight/present/frame_log.h"
 
 // What the supervisor and the renderer tell each other. The renderer holds one buffer at a time:
@@ -30,6 +31,8 @@ struct FrameDone {
   std::size_t damage_count = 0;
   std::array<PixelRect, present::kMaxDamageRects> damage{};
   present::FrameWork work;
+  /// The frame is in a new buffer of the GPU, which replaces the lent one. Its fd comes along.
+  std::optional<Tiling> tiling;
 };
 
 /// A buffer to draw in. Its fd comes along when `age` is 0.
@@ -43,6 +46,10 @@ struct BufferOffer {
   Instant presented;
   /// In lockstep, the refresh to make a frame for, at once.
   std::optional<std::int64_t> refresh;
+  /// It is the one that this renderer gave for that index.
+  bool tiled = false;
+  /// Those with which it may give one, and then zeros.
+  std::array<std::uint64_t, 32> modifiers{};
 };
 
 /// A display that is visible anew needs a frame even if nothing changed. A hidden one needs none.

@@ -421,8 +421,11 @@ void FakeDrm::complete(int index) {
   const Flip flip = std::move(*std::exchange(crtc.pending, std::nullopt));
   crtc.shown = flip.framebuffer;
   ++counts_.flips;
-  if (const auto shown = framebuffers_.find(crtc.shown); shown != framebuffers_.end())
+  if (const auto shown = framebuffers_.find(crtc.shown); shown != framebuffers_.end()) {
     counts_.shown_modifier = shown->second.first.modifier[0];
+    std::uint32_t pixel = 0;
+    if (pread(shown->second.second.get(), &pixel, sizeof pixel, 0) > 0) ++counts_.colors[pixel];
+  }
   eventfd_write(flip.out_fence.get(), 1);
   if (faults_.lost_events-- > 0) return;
   const std::int64_t refreshes = crtc.refreshes();

@@ -49,6 +49,8 @@ class FakeDrm {
     std::uint32_t restored_framebuffer = 0;
     std::uint32_t restored_connectors = 0;
     std::uint64_t shown_modifier = 0;
+    /// How many flips had each first pixel.
+    std::map<std::uint32_t, int> colors;
   };
   static constexpr std::uint32_t kSplashFramebuffer = 99;
   /// The planes list this modifier, which has a second plane of compression data.

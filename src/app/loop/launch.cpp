@@ -6,6 +6,7 @@
 #include "app/loop/file_watch.h"
 #include "app/loop/looper.h"
 #include "app/loop/workload.h"
+#include "app/prepare/lamp_rules.h"
 #include "base/log.h"
 #include "steadylight/buffers/serve.h"
 
@@ -52,7 +53,16 @@ Result<> check_options(const RunOptions& options) {
   return {};
 }
 
-guard::OutputLoopSettings output_settings_of(const AppSpec& app, const RunOptions& options) {
+/// With --watch, the next version may have telltales. With --fast, no frame may be lost to a
+/// refusal.
+bool needs_linear_buffers(const AppSpec& app, const Definition& definition,
+                          const RunOptions& options, std::size_t display) {
+  return options.fast || options.watch || !options.screenshot.empty() || !options.record.empty() ||
+         !lamp_rules_of(app, definition, display).lamps.empty();
+}
+
+guard::OutputLoopSettings output_settings_of(const AppSpec& app, const Definition& definition,
+                                             const RunOptions& options) {
   using present::OutputKind;
   const DisplaySpec& first = app.displays[0];
   const OutputKind kind =
@@ -73,7 +83,9 @@ guard::OutputLoopSettings output_settings_of(const AppSpec& app, const RunOption
                     .stages = {kStageNames.begin(), kStageNames.end()}}};
   for (const DisplaySpec& display : app.displays) {
     settings.output.displays.push_back(display.settings);
-    settings.screens.push_back({display.rotation, options.overlay});
+    settings.screens.push_back(
+        {display.rotation, options.overlay,
+         !needs_linear_buffers(app, definition, options, settings.screens.size())});
   }
   settings.output.displays[0].connector = either(options.connector, first.settings.connector);
   settings.output.displays[0].mode = either(options.mode, first.settings.mode);
@@ -112,7 +124,7 @@ Result<guard::Ending> launch(const Definition& definition, const RunOptions& opt
   SL_TRY_ASSIGN(const auto listener, open_listener(options));
   warn_of_surprises(app, options);
   Capture capture(options);
-  guard::SupervisorSettings settings{.display = output_settings_of(app, options),
+  guard::SupervisorSettings settings{.display = output_settings_of(app, definition, options),
                                      .lockstep = options.fast,
                                      .hold = options.hold,
                                      .priority = app.displays[0].priority,

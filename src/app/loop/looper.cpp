@@ -25,6 +25,7 @@ Result<> Looper::take_offer(const guard::BufferOffer& offer, std::span<OwnedFd> 
   if (offer.report && surface_.plan && !offer.refresh) {
     surface_.pacer.finish(*surface_.plan, offer.presented, *offer.report, offer.clock.rate);
   }
+  if (!offer.tiled) surface_.tiled.at(offer.index).reset();
   surface_.offer = offer;
   return {};
 }
@@ -60,6 +61,29 @@ void Looper::permit_frame() {
   }
 }
 
+Result<> Looper::draw_into_offer() {
+  const guard::BufferOffer& offer = surface_.offer;
+  render::Renderer& renderer = surface_.renderer;
+  std::optional<render::TiledBuffer>& tiled = surface_.tiled[offer.index];
+  if (tiled) return renderer.draw(*tiled, offer.age);
+  present::MappedBuffer& linear = surface_.buffers[offer.index];
+  OwnedFd& file = surface_.files[offer.index];
+  tiled = renderer.make_tiled_buffer(
+      {offer.modifiers.begin(), std::ranges::find(offer.modifiers, std::uint64_t{0})});
+  if (!tiled) return renderer.draw(linear.pixels(), offer.age, file.get());
+  linear = {};
+  file.reset();
+  done_.tiling = tiled->tiling;
+  return renderer.draw(*tiled, 0);
+}
+
+Result<> Looper::send_done() {
+  const int tiled = done_.tiling ? surface_.tiled[surface_.offer.index]->fd.get() : -1;
+  SL_TRY(link_.send(done_, std::span(&tiled, done_.tiling ? 1 : 0)));
+  done_.tiling.reset();
+  return {};
+}
+
 Result<> Looper::draw(FrameOrder& order) {
   guard::FrameDone& done = done_;
   const guard::BufferOffer& offer = surface_.offer;
@@ -70,8 +94,7 @@ Result<> Looper::draw(FrameOrder& order) {
   done.drawn = (surface_.visible && (surface_.renderer.prepare() || order.forced)) || !first_frame_;
   if (!done.drawn) return {};
   const Instant prepared = monotonic_now();
-  SL_TRY(surface_.renderer.draw(surface_.buffers[offer.index].pixels(), offer.age,
-                                surface_.files[offer.index].get()));
+  SL_TRY(draw_into_offer());
   const Instant drawn = monotonic_now();
   surface_.plan = order.plan;
   if (!first_frame_) first_frame_ = order.plan.shown;
@@ -102,7 +125,7 @@ Result<> Looper::take_order(guard::Pulse& pulse) {
   SL_TRY(draw(order_));
   pulse.beat(monotonic_now());
   if (done_.drawn) {
-    SL_TRY(link_.send(done_));
+    SL_TRY(send_done());
   } else {
     permit_frame();
   }
@@ -135,7 +158,7 @@ Result<> Looper::run_in_lockstep(ReducerLoop& reducer, FrameOrder order) {
     SL_TRY(reducer.make_frame(offer.shape.width, offer.shape.height, {*offer.refresh, time, time},
                               order));
     SL_TRY(draw(order));
-    SL_TRY(link_.send(done_));
+    SL_TRY(send_done());
   }
   return {};
 }

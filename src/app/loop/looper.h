@@ -32,6 +32,8 @@ class Looper {
     std::array<present::MappedBuffer, present::kMaxBuffers> buffers;
     /// Their files, for a GPU to import.
     std::array<OwnedFd, present::kMaxBuffers> files;
+    /// Those that the GPU has put in their place.
+    std::array<std::optional<render::TiledBuffer>, present::kMaxBuffers> tiled;
     guard::BufferOffer offer;
     present::LivePacer pacer = present::LivePacer();
     /// Of the frame that is on its way.
@@ -46,6 +48,8 @@ class Looper {
   void permit_frame();
   /// Fills in `done_`.
   Result<> draw(FrameOrder& order);
+  Result<> draw_into_offer();
+  Result<> send_done();
 
   const guard::LinkToSupervisor& link_;
   Exchange& exchange_;

@@ -74,14 +74,15 @@ class LoadedApp final : public guard::RendererTemplate {
 
   Result<> create_renderer() {
     const RendererSettings& settings = recipe_.settings;
-    SL_TRY_ASSIGN(renderer_,
-                  render::Renderer::create(
-                      {.kind = render::RendererKind::Cpu,
-                       .width = size_.width,
-                       .height = size_.height,
-                       .background = recipe_.app.design.background,
-                       .threads = settings.threads,
-                       .auto_accepts_software = settings.kind == render::RendererKind::Gles}));
+    render::RendererSettings wanted{
+        .kind = render::RendererKind::Cpu,
+        .width = size_.width,
+        .height = size_.height,
+        .background = recipe_.app.design.background,
+        .threads = settings.threads,
+        .auto_accepts_software = settings.kind == render::RendererKind::Gles};
+    if (settings.lockstep) wanted.gpu.patience = std::chrono::minutes(1);
+    SL_TRY_ASSIGN(renderer_, render::Renderer::create(wanted));
     return {};
   }
 

@@ -116,12 +116,14 @@ void RendererKeeper::kill_hung_renderer(Instant now) {
 const FrameDone* RendererKeeper::take_messages(const PollSet& polls, Instant now) {
   if (template_ && polls.is_readable(template_->link.fd())) take_news(now);
   if (!renderer_ || !polls.is_readable(renderer_->link.fd())) return nullptr;
-  const Transfer state = renderer_->link.receive(frame_).value_or(Received{Transfer::Closed}).state;
+  Received received = renderer_->link.receive(frame_).value_or(Received{Transfer::Closed});
+  const Transfer state = received.state;
   if (state == Transfer::Closed) {
     renderer_->hung_up = true;
     outage_since_ = std::min({outage_since_, owed_since_, now});
   }
   if (state != Transfer::Done) return nullptr;
+  if (frame_.tiling && !feed_->take_tiled_buffer(*frame_.tiling, received.fds)) return nullptr;
   if (!renderer_->first_frame) renderer_->first_frame = now;
   outage_since_ = late_since_ = Instant::max();
   return &frame_;

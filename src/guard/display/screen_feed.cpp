@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/log.h"
+
 namespace steadylight::guard {
 
 Result<ScreenFeed> ScreenFeed::create(present::Output& output, std::size_t index,
@@ -16,6 +18,7 @@ Result<ScreenFeed> ScreenFeed::create(present::Output& output, std::size_t index
                                            {.model = model, .rotation = settings.rotation}));
   ScreenFeed feed(output, index, std::move(chain));
   feed.rotation_ = settings.rotation;
+  feed.may_tile_ = settings.may_tile && !settings.overlay;
   if (settings.overlay) feed.overlay_ = std::make_unique<present::Overlay>();
   return feed;
 }
@@ -63,14 +66,37 @@ Result<> ScreenFeed::lend(const present::RefreshClock& clock, std::optional<std:
   offered_clock_ = clock;
   const bool is_new = !lent_;
   if (is_new) {
-    SL_TRY_ASSIGN(lent_, chain_.acquire());
+    SL_TRY_ASSIGN(lent_,
+                  chain_.acquire(may_tile_ ? present::Layouts::Any : present::Layouts::Linear));
     if (overlay_) overlay_->erase(*lent_);
   }
   lent_since_ = output_.now();
-  send(BufferOffer{lent_->index, lent_->age, lent_->shape, clock,
-                   std::exchange(report_, std::nullopt), presented_, refresh},
-       std::span(&lent_->fd, is_new && lent_->age == 0 ? 1 : 0));
+  BufferOffer offer{
+      lent_->index, lent_->age, lent_->shape, clock, std::exchange(report_, std::nullopt),
+      presented_,   refresh,    lent_->tiled};
+  const std::span<const std::uint64_t> modifiers = chain_.modifiers();
+  if (may_tile_)
+    std::copy_n(modifiers.begin(), std::min(modifiers.size(), offer.modifiers.size()),
+                offer.modifiers.begin());
+  send(offer, std::span(&lent_->fd, is_new && lent_->age == 0 && !lent_->tiled ? 1 : 0));
   return {};
+}
+
+bool ScreenFeed::take_tiled_buffer(const Tiling& tiling, std::span<OwnedFd> fds) {
+  const Result<> taken = may_tile_ && lent_ && !fds.empty()
+                             ? chain_.substitute(lent_->index, std::move(fds[0]), tiling)
+                             : fail("a tiled buffer came unasked");
+  if (taken) {
+    *lent_ = {.index = lent_->index, .age = lent_->age, .shape = lent_->shape, .tiled = true};
+    return true;
+  }
+  log_info("{}; the screen's buffers stay linear", taken.error().message);
+  may_tile_ = false;
+  take_back();
+  chain_.forget_contents();
+  all_damaged_ = true;
+  ask_for_redraw();
+  return false;
 }
 
 void ScreenFeed::take_back() {

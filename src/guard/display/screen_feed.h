@@ -11,6 +11,8 @@ namespace steadylight::guard {
 struct ScreenSettings {
   present::Rotation rotation = present::Rotation::None;
   bool overlay = false;
+  /// Nothing reads the picture with the CPU, so the renderer may bring tiled buffers.
+  bool may_tile = false;
 };
 
 /// What became of one present.
@@ -53,6 +55,9 @@ class ScreenFeed {
   /// While the renderer has a buffer: since when.
   std::optional<Instant> lent_since() const { return lent_since_; }
 
+  /// For a frame with a tiling. False if the display refuses the buffer; another frame is then
+  /// asked for, and all later buffers are linear.
+  bool take_tiled_buffer(const Tiling& tiling, std::span<OwnedFd> fds);
   Result<> present(const FrameDone& frame, present::FrameLog* log);
   /// Shows nothing of the renderer's frame, and returns its buffer, which the next offer has again.
   std::optional<present::BackBuffer> withhold();
@@ -74,6 +79,7 @@ class ScreenFeed {
   std::size_t index_;
   present::SwapChain chain_;
   present::Rotation rotation_ = present::Rotation::None;
+  bool may_tile_ = false;
   const LinkToRenderer* link_ = nullptr;
   std::unique_ptr<present::Overlay> overlay_;
   /// The renderer's buffer, and since when it may draw in it. One that was withheld has no time.

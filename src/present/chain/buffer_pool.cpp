@@ -37,7 +37,7 @@ void BufferPool::Slot::retire() {
 
 void BufferPool::retire_tiled() {
   for (Slot& slot : slots_)
-    if (slot.framebuffer && slot.framebuffer->tiling) slot.retire();
+    if (slot.framebuffer && slot.framebuffer->tiling && !slot.held) slot = {};
 }
 
 Result<BufferPool::Slot*> BufferPool::free_slot() {

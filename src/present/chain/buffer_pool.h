@@ -38,7 +38,7 @@ class BufferPool {
   struct Slot {
     FramebufferRef framebuffer;
     bool held = false;
-    /// It is of an earlier mode or renderer, and goes once it is no longer held.
+    /// It is of an earlier mode, or was discarded, and goes once it is no longer held.
     bool outdated = false;
     /// The number of the frame that it holds, or 0.
     std::int64_t frame = 0;
