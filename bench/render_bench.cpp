@@ -14,25 +14,30 @@ namespace {
 /// The argument picks from instruction_sets().
 void draw_scene(benchmark::State& state, bool zooms) {
   std::vector<displaylist::Patch> patches = record_patches(zooms);
-  const std::string_view set = render::instruction_sets()[state.range(0)];
+  const InstructionSet set = instruction_sets()[state.range(0)];
   render::CpuRenderer renderer({.width = 1920, .height = 720, .instruction_set = set});
-  Pixmap picture(1920, 720);
+  // Aligned as a swap chain's buffers are.
+  struct alignas(64) Row {
+    std::array<std::byte, 1920 * sizeof(std::uint32_t)> bytes;
+  };
+  std::vector<Row> rows(720);
+  const PixelView picture{rows[0].bytes.data(), 1920, 720, sizeof(Row)};
   auto next = patches.begin();
   renderer.apply(*next++);
-  renderer.draw(picture.view(), 0);
+  renderer.draw(picture, 0);
   std::int64_t damaged = 0;
   std::vector<double> micros;
   while (state.KeepRunning()) {
     const Instant start = monotonic_now();
     renderer.apply(*next++);
-    renderer.draw(picture.view(), 1);
+    renderer.draw(picture, 1);
     micros.push_back(std::chrono::duration<double, std::micro>(monotonic_now() - start).count());
     damaged += renderer.damaged_pixels();
   }
   std::ranges::sort(micros);
   state.counters["median_us"] = micros[micros.size() / 2];
   state.counters["p99_us"] = micros[micros.size() * 99 / 100];
-  state.SetLabel(std::string(set));
+  state.SetLabel(std::string(name_of(set)));
   state.counters["pixels"] = {static_cast<double>(damaged), benchmark::Counter::kAvgIterations};
 }
 
@@ -59,7 +64,7 @@ void draw_scene_with_gles(benchmark::State& state, bool zooms) {
 }
 
 void over_the_drive(benchmark::internal::Benchmark* benchmark) {
-  benchmark->DenseRange(0, static_cast<int>(render::instruction_sets().size()) - 1);
+  benchmark->DenseRange(0, static_cast<int>(instruction_sets().size()) - 1);
   benchmark->Iterations(599)->Unit(benchmark::kMicrosecond);
 }
 

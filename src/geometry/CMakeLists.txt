@@ -1,1 +1,1 @@
-use_highway(geometry)
+use_highway(geometry rasterizer.cpp)

@@ -26,6 +26,7 @@ const Polygon& PolygonMapper::map(const Polygon& polygon, const Transform& trans
     clamped_.end_contour();
     begin = end;
   }
+  clamped_.points.resize(clamped_.points.size() + kPadding);
   return clamped_;
 }
 
@@ -42,7 +43,7 @@ bool PolygonMapper::map_affine(const Polygon& polygon, const Transform& transfor
   const auto size = pair(picture_.width, picture_.height);
   const std::size_t count = polygon.points.size();
   mapped_.contour_ends = polygon.contour_ends;
-  if (mapped_.points.size() < count) mapped_.points.resize(count);
+  if (mapped_.points.size() < count + kPadding) mapped_.points.resize(count + kPadding);
   const auto* from = reinterpret_cast<const float*>(polygon.points.data());
   auto* to = reinterpret_cast<float*>(mapped_.points.data());
   auto least = size;

@@ -11,6 +11,9 @@ namespace steadylight {
 /// Takes polygons to a picture's pixels. Keeps its working memory between calls.
 class PolygonMapper {
  public:
+  /// This many points can be read past the end of the result's last contour.
+  static constexpr std::size_t kPadding = 8;
+
   /// The result lies within the picture, and lasts until the next call. What was outside has moved
   /// onto the border, so the winding inside is the same. An edge's new points depend on it alone.
   const Polygon& map(const Polygon& polygon, const Transform& transform, CellGrid grid);

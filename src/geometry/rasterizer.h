@@ -1,9 +1,8 @@
 #pragma once
 
-#include <vector>
-
-#include "geometry/edge_pieces.h"
+#include "geometry/instruction_set.h"
 #include "geometry/mapped_polygon.h"
+#include "geometry/raster/memory.h"
 
 namespace steadylight {
 
@@ -13,50 +12,18 @@ namespace steadylight {
 /// overlapping contours meet is an estimate, as in FreeType and Blend2D.
 class Rasterizer {
  public:
+  explicit Rasterizer(InstructionSet set);
+
   /// Appends the strips of `bands`, which must lie below all that `coverage` has. A band's strips
   /// depend only on the edges that cross it: areas are whole numbers, so no order matters.
   void fill(const Polygon& polygon, FillRule rule, const Transform& transform, CellGrid grid,
             BandRange bands, Coverage& coverage);
 
-  /// The change in covered area from the pixel on the left, for each row of a band.
-  struct alignas(16) Column {
-    std::array<std::int32_t, kCellHeight> rows{};
-  };
-
  private:
-  struct Tile {
-    /// The cells that edges touch. Only they have columns, one after the other.
-    CellMask touched = 0;
-    std::size_t first_cell = 0;
-  };
-  /// What summing finds in a tile's touched cells.
-  struct Findings {
-    CellMask not_summed = 0;
-    CellMask in_picture = 0;
-    CellMask partial = 0;
-    CellMask solid = 0;
-    /// The cells whose right border is inside the shape.
-    CellMask open = 0;
-  };
-
-  void fill_window(const Polygon& mapped, FillRule rule, CellGrid grid, TileWindow window,
-                   Coverage& coverage);
-  void mark_cells(const TileWindow& window);
-  std::size_t number_cells(const TileWindow& window, CellGrid grid);
-  void add_areas();
-  template <FillRule Rule>
-  std::size_t sum_cells(std::size_t count);
-  void write_strips(const TileWindow& window, CellGrid grid, Coverage& coverage);
-
+  void (*fill_window_)(const Polygon& polygon, FillRule rule, CellGrid grid, raster::Window window,
+                       raster::Memory& memory, Coverage& coverage);
   PolygonMapper mapper_;
-  EdgePieces pieces_;
-  std::vector<Tile> tiles_;
-  /// Of the tiles that have touched cells.
-  std::vector<Findings> findings_;
-  /// All zero between calls.
-  std::vector<Column> columns_;
-  std::vector<CellAlphas> alphas_;
-  std::vector<Strip> strips_;
+  raster::Memory memory_;
 };
 
 }  // namespace steadylight

@@ -24,12 +24,12 @@ void append_directions(float start, float sweep, float step, std::vector<Point>&
   const auto count = static_cast<std::size_t>(std::ceil(std::abs(sweep) / step));
   const Point turn = direction_of(std::copysign(step, sweep));
   Point direction = direction_of(start);
-  points.resize(points.size() + count + 1, direction_of(start + sweep));
-  for (Point& point : std::span(points).last(count + 1).first(count)) {
-    point = direction;
+  for (std::size_t i = 0; i < count; ++i) {
+    points.emplace_back() = direction;
     direction = {direction.x * turn.x - direction.y * turn.y,
                  direction.x * turn.y + direction.y * turn.x};
   }
+  points.push_back(direction_of(start + sweep));
 }
 
 }  // namespace

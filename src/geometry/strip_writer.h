@@ -2,31 +2,11 @@
 
 #include <hwy/highway.h>
 
-#include "geometry/coverage.h"
+#include "geometry/cell_kind-inl.h"
 
 namespace steadylight {
 
-/// Two rows of a cell's alphas.
-using HalfCell = hwy::HWY_NAMESPACE::Vec128<std::uint8_t>;
-
-/// At most one of the two is 1, and the other is 0.
-struct CellKind {
-  CellMask partial;
-  CellMask solid;
-};
-
-HWY_INLINE CellKind store_cell(HalfCell upper, HalfCell lower, CellAlphas& cell) {
-  namespace hn = hwy::HWY_NAMESPACE;
-  const hn::Full128<std::uint8_t> bytes;
-  hn::StoreU(upper, bytes, cell.alpha.data());
-  hn::StoreU(lower, bytes, cell.alpha.data() + kCellPixels / 2);
-  const CellMask empty = hn::AllTrue(bytes, (upper | lower) == hn::Zero(bytes));
-  const CellMask full = hn::AllTrue(bytes, (upper & lower) == hn::Set(bytes, 0xff));
-  return {1 - empty - full, full};
-}
-
-/// Adds one strip to a buffer, and sorts its cells into empty, partial and solid without a branch.
-/// Cells come from left to right.
+/// Adds one strip to a buffer. Cells come from left to right.
 class StripWriter {
  public:
   HWY_INLINE StripWriter(StripBuffer& buffer, int band, int column)
@@ -37,8 +17,8 @@ class StripWriter {
     next_ = buffer.alphas_.data() + buffer.alpha_count_;
   }
 
-  HWY_INLINE void add(int cell, HalfCell upper, HalfCell lower) {
-    const auto [partial, solid] = store_cell(upper, lower, *next_);
+  HWY_INLINE void add(int cell, HWY_NAMESPACE::HalfCell upper, HWY_NAMESPACE::HalfCell lower) {
+    const auto [partial, solid] = HWY_NAMESPACE::store_cell(upper, lower, *next_);
     solid_ |= solid << cell;
     partial_ |= partial << cell;
     next_ += partial;

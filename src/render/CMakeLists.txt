@@ -1,4 +1,4 @@
-use_highway(render)
+use_highway(render cpu/kernels.cpp)
 
 if(STEADYLIGHT_GLES)
   add_subdirectory(gles)

@@ -14,6 +14,8 @@ namespace steadylight::render {
 /// runs together from them. When its budget is used up it starts afresh.
 class GlyphAtlas {
  public:
+  explicit GlyphAtlas(InstructionSet set) : rasterizer_(set) {}
+
   /// Large glyphs and those in perspective are drawn as paths instead.
   static bool suits(const GlyphRun& run, const Transform& transform);
 

@@ -40,7 +40,7 @@ struct Renderer::State {
   explicit State(const RendererSettings& wanted)
       : settings(wanted),
         pool(std::max(wanted.threads, 1)),
-        cpu(pool, {}),
+        cpu(pool),
         list(pool, wanted.background) {
     list.resize(wanted.width, wanted.height);
   }

@@ -34,6 +34,8 @@ struct CoveredShape {
 /// The one way from shapes to strips. Holds working memory and a glyph atlas, for one thread.
 class ShapeCoverer {
  public:
+  explicit ShapeCoverer(InstructionSet set) : rasterizer_(set), atlas_(set) {}
+
   /// Makes `covered.coverage` anew. `stroke` may be null.
   void cover(const Shape& shape, const StrokeStyle* stroke, const Placement& placement,
              CoveredShape& covered);

@@ -15,8 +15,8 @@ namespace steadylight::render {
 /// one mark, which is kept until something in the group changes.
 class Stage {
  public:
-  explicit Stage(WorkerPool& pool)
-      : pool_(pool), coverers_(pool.workers()), surface_(pool, coverers_) {}
+  Stage(WorkerPool& pool, InstructionSet set)
+      : pool_(pool), coverers_(pool.workers(), ShapeCoverer(set)), surface_(pool, coverers_) {}
 
   /// Starts again from nothing, at the next update.
   void reset(CellGrid grid, std::uint32_t background);

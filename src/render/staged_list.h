@@ -11,8 +11,9 @@ namespace steadylight::render {
 class StagedList {
  public:
   /// It needs a size before it is prepared.
-  StagedList(WorkerPool& pool, const Color& background)
-      : background_(premultiplied(background)), stage_(pool) {}
+  StagedList(WorkerPool& pool, const Color& background,
+             InstructionSet set = default_instruction_set())
+      : background_(premultiplied(background)), stage_(pool, set) {}
 
   void apply(displaylist::Patch& patch);
   /// Also drops every picture that a painter has made, so that another can take over.

@@ -59,10 +59,7 @@ void Surface::update(Painter& painter) {
     if (update.kind == MarkUpdate::Kind::Reshape) bins_.renew(update.staged->mark, update.reshaped);
   }
   updates_.clear();
-  if (std::exchange(bins_stale_, false)) {
-    bins_.reset(grid());
-    for (const Mark* mark : marks_) bins_.add(*mark);
-  }
+  if (std::exchange(bins_stale_, false)) bins_.reset(grid(), marks_);
   for (Backdrop& backdrop : backdrops_) {
     if (!backdrop.stale) continue;
     blur_backdrop(*backdrop.staged, painter);

@@ -20,23 +20,25 @@ TileBins::Entry entry_of(const Mark& mark, const Strip& strip) {
 
 }  // namespace
 
-void TileBins::reset(CellGrid grid) {
+void TileBins::reset(CellGrid grid, std::span<const Mark* const> marks) {
+  constexpr std::size_t kFirstCapacity = 8;
   grid_ = grid;
   bins_.resize(grid.tiles());
-  for (std::vector<Entry>& bin : bins_) bin.clear();
+  for (std::vector<Entry>& bin : bins_) {
+    bin.clear();
+    bin.reserve(kFirstCapacity);
+  }
+  for (const Mark* mark : marks) {
+    for (const Strip& strip : mark->coverage->strips)
+      bins_[grid.tile_index(strip.band, strip.column)].emplace_back() = entry_of(*mark, strip);
+  }
 }
 
 void TileBins::add(const Mark& mark) {
-  constexpr std::size_t kFirstCapacity = 8;
   for (const Strip& strip : mark.coverage->strips) {
     std::vector<Entry>& bin = bins_[grid_.tile_index(strip.band, strip.column)];
-    const Entry entry = entry_of(mark, strip);
-    if (bin.capacity() == 0) bin.reserve(kFirstCapacity);
-    if (bin.empty() || bin.back().order < mark.order) {
-      bin.push_back(entry);
-    } else {
-      bin.insert(after_order(bin, mark.order), entry);
-    }
+    const auto after = after_order(bin, mark.order);
+    (after == bin.end() ? bin.emplace_back() : *bin.emplace(after)) = entry_of(mark, strip);
   }
 }
 

@@ -40,8 +40,8 @@ class TileBins {
     std::uint32_t order = 0;
   };
 
-  /// Empties all bins, and keeps their memory.
-  void reset(CellGrid grid);
+  /// Sorts `marks`, which are in order, into empty bins. The bins keep their memory.
+  void reset(CellGrid grid, std::span<const Mark* const> marks);
   /// The mark's order and coverage must not change until it is removed.
   void add(const Mark& mark);
   void remove(const Mark& mark);

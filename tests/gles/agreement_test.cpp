@@ -176,8 +176,9 @@ TEST(Video, AgreesUnderATransformAClipAndOpacity) {
     const Patch patch = showing({format, {}, false, 40, 30, 168, 168 * 30}, bytes, group);
     EXPECT_LE(pair.draw(patch), kTolerance);
     EXPECT_NE(pair.by_gpu.at(40, 40), 0xff0000ff);
-    for (const std::string_view set : render::instruction_sets())
-      EXPECT_TRUE(draw_patch(patch, {120, 90, {0, 0, 1, 1}, 1, set}) == pair.by_cpu) << set;
+    for (const InstructionSet set : instruction_sets())
+      EXPECT_TRUE(draw_patch(patch, {120, 90, {0, 0, 1, 1}, 1, set}) == pair.by_cpu)
+          << name_of(set);
   }
 }
 

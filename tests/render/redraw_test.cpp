@@ -54,10 +54,10 @@ TEST(Redraw, EveryInstructionSetAndThreadCountGivesTheSameBytes) {
     test::RandomList list(seed, {800, 200});
     list.change(300);
     const Pixmap expected = test::draw_patch(list.whole(), {800, 200});
-    for (const std::string_view set : instruction_sets()) {
+    for (const InstructionSet set : instruction_sets()) {
       const int threads = 1 + static_cast<int>(seed % 3);
       ASSERT_TRUE(test::draw_patch(list.whole(), {800, 200, {}, threads, set}) == expected)
-          << set << ", seed " << seed;
+          << name_of(set) << ", seed " << seed;
     }
   }
 }

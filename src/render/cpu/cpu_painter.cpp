@@ -11,18 +11,9 @@ namespace {
 constexpr std::int64_t kManyPixels = 100'000;
 constexpr int kBandsPerTurn = 4;
 
-const Kernels& kernels_for(std::string_view name) {
-  const std::span<const Kernels* const> all = supported_kernels();
-  const auto found = std::find_if(all.begin(), all.end(), [&](const Kernels* kernels) {
-    return name.empty() || kernels->name == name;
-  });
-  SL_CHECK(found != all.end());
-  return **found;
-}
-
 }  // namespace
 
-CpuPainter::CpuPainter(WorkerPool& pool, std::string_view instruction_set)
+CpuPainter::CpuPainter(WorkerPool& pool, InstructionSet instruction_set)
     : kernels_(kernels_for(instruction_set)), pool_(pool), filters_(kernels_) {
   compositors_.reserve(pool.workers());
   for (int i = 0; i < pool.workers(); ++i) compositors_.emplace_back(kernels_);

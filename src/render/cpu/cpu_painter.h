@@ -12,8 +12,7 @@ namespace steadylight::render {
 /// Draws compositions into memory, on the pool's threads.
 class CpuPainter final : public Painter {
  public:
-  /// An empty `instruction_set` picks the fastest.
-  CpuPainter(WorkerPool& pool, std::string_view instruction_set);
+  explicit CpuPainter(WorkerPool& pool, InstructionSet instruction_set = default_instruction_set());
 
   void draw(const Composition& composition, const PixelView& target);
 

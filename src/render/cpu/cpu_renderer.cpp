@@ -6,17 +6,11 @@
 
 namespace steadylight::render {
 
-std::vector<std::string_view> instruction_sets() {
-  std::vector<std::string_view> names;
-  for (const Kernels* kernels : supported_kernels()) names.push_back(kernels->name);
-  return names;
-}
-
 struct CpuRenderer::State {
   explicit State(const CpuSettings& settings)
       : pool(std::max(settings.threads, 1)),
         painter(pool, settings.instruction_set),
-        list(pool, settings.background) {}
+        list(pool, settings.background, settings.instruction_set) {}
 
   WorkerPool pool;
   CpuPainter painter;

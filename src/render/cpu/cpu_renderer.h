@@ -2,10 +2,10 @@
 
 #include <cstdint>
 #include <memory>
-#include <string_view>
 #include <vector>
 
 #include "displaylist/patch.h"
+#include "geometry/instruction_set.h"
 #include "render/limits.h"
 #include "steadylight/base/color.h"
 #include "steadylight/base/pixels.h"
@@ -19,12 +19,9 @@ struct CpuSettings {
   Color background;
   /// Counts the calling thread. The bytes drawn do not depend on it.
   int threads = 1;
-  /// One of instruction_sets(), or empty for the fastest. The bytes do not depend on it either.
-  std::string_view instruction_set;
+  /// One of instruction_sets(). The bytes do not depend on it either.
+  InstructionSet instruction_set = default_instruction_set();
 };
-
-/// Those that this processor can run, the fastest first.
-std::vector<std::string_view> instruction_sets();
 
 /// Holds a display list and keeps buffers up to date with it. For one thread at a time.
 class CpuRenderer {

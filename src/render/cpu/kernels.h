@@ -3,10 +3,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <string_view>
 
 #include "base/blend_mode.h"
 #include "geometry/coverage.h"
+#include "geometry/instruction_set.h"
 #include "render/filter_shape.h"
 #include "render/shader.h"
 
@@ -55,7 +55,6 @@ struct Tint {
 
 /// The pixel loops for one instruction set. All sets give the same bytes.
 struct Kernels {
-  std::string_view name;
   void (*fill)(std::uint32_t color, CellMask cells, CellPixels* tile);
   void (*fill_through)(std::uint32_t color, const Through& through);
   /// Returns the cells that it wrote through, and not to the tile.
@@ -90,7 +89,6 @@ struct Kernels {
   void (*tint_levels)(const FineLevel* alphas, Tint tint, int width, std::uint32_t* to);
 };
 
-/// Those that this processor can run, the fastest first.
-std::span<const Kernels* const> supported_kernels();
+const Kernels& kernels_for(InstructionSet set);
 
 }  // namespace steadylight::render
