@@ -5,7 +5,10 @@
 namespace steadylight::displaylist {
 
 void Damage::add(const Coverage& coverage) {
+  if (whole_) return;
   for (const Strip& strip : coverage.strips) tile_of(strip) |= strip.cells();
+  whole_ = coverage.strips.size() == tiles_.size() &&
+           pixels() == std::int64_t{grid_.width()} * grid_.height();
 }
 
 void Damage::add_difference(const Coverage& before, const Coverage& after, BandRange bands) {
@@ -45,6 +48,7 @@ void Damage::add(const Damage& other) {
 }
 
 void Damage::clear() {
+  whole_ = false;
   std::fill(tiles_.begin(), tiles_.end(), 0);
 }
 

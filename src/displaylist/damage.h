@@ -37,6 +37,8 @@ class Damage {
 
   CellGrid grid_;
   std::vector<CellMask> tiles_;
+  /// Set once a background has damaged every cell, so that what lies on it costs nothing.
+  bool whole_ = false;
 };
 
 /// The damage of the last frames, which an older buffer has missed.

@@ -16,10 +16,13 @@ constexpr float kLargestEm = 256;
 constexpr float kGlyphReach = 8 * kLargestEm;
 constexpr std::size_t kAlphaBudget = 1 << 20;
 constexpr std::size_t kBitmapBudget = 2048;
+constexpr std::size_t kTableSize = 2 * kBitmapBudget;
 constexpr std::size_t kOutlinePointBudget = 1 << 16;
 constexpr int kVectorBytes = 16;
 
 }  // namespace
+
+GlyphAtlas::GlyphAtlas(InstructionSet set) : table_(kTableSize), rasterizer_(set) {}
 
 bool GlyphAtlas::suits(const GlyphRun& run, const Transform& transform) {
   return transform.is_affine() && std::abs(run.font_size) * transform.largest_scale() <= kLargestEm;
@@ -66,35 +69,39 @@ void GlyphAtlas::make_room() {
     outlines_.clear();
     outline_points_ = 0;
   }
-  if (!too_many_outlines && alphas_.size() < kAlphaBudget && bitmaps_ < kBitmapBudget) return;
-  std::fill(table_.begin(), table_.end(), Bitmap{});
-  bitmaps_ = 0;
-  alphas_.clear();
+  if (too_many_outlines || alphas_.size() >= kAlphaBudget || bitmaps_.size() >= kBitmapBudget) {
+    forget_keys();
+    alphas_.clear();
+  }
+}
+
+void GlyphAtlas::forget_keys() {
+  std::ranges::fill(table_, Slot{});
+  bitmaps_.clear();
 }
 
 const GlyphAtlas::Bitmap& GlyphAtlas::bitmap(const Glyph& glyph, const Key& key) {
-  if (bitmaps_ * 3 >= table_.size() * 2) {
-    const std::size_t size = std::max<std::size_t>(256, table_.size() * 2);
-    for (const Bitmap& old : std::exchange(table_, std::vector<Bitmap>(size)))
-      if (old.key.outline != nullptr) slot(old.key) = old;
-  }
-  Bitmap& found = slot(key);
-  if (found.key.outline != nullptr) return found;
-  found.key = key;
-  ++bitmaps_;
+  if (bitmaps_.size() == kTableSize * 3 / 4) forget_keys();
+  Slot& found = slot(key);
+  if (found.number != 0) return bitmaps_[found.number - 1];
+  Bitmap& made = bitmaps_.emplace_back(Bitmap{.key = key});
+  found.number = bitmaps_.size();
   const auto [a, b, c, d] = key.matrix;
-  draw_bitmap(polygon(glyph, Transform{a, b, c, d}.largest_scale()), found);
-  return found;
+  draw_bitmap(polygon(glyph, Transform{a, b, c, d}.largest_scale()), made);
+  return made;
 }
 
-GlyphAtlas::Bitmap& GlyphAtlas::slot(const Key& key) {
+/// The key's slot, or a free one that is made ready for it.
+GlyphAtlas::Slot& GlyphAtlas::slot(const Key& key) {
   const auto matrix = std::bit_cast<std::array<std::uint64_t, 2>>(key.matrix);
   std::uint64_t hash =
-      reinterpret_cast<std::uintptr_t>(key.outline) + key.quarters[0] * 4 + key.quarters[1];
+      reinterpret_cast<std::uintptr_t>(key.outline) * 16 + key.quarters[0] * 4 + key.quarters[1];
   for (const std::uint64_t word : matrix) hash = (hash ^ (hash >> 29) ^ word) * 0x9e3779b97f4a7c15;
-  for (std::size_t i = hash >> 40;; ++i) {
-    Bitmap& candidate = table_[i & (table_.size() - 1)];
-    if (candidate.key.outline == nullptr || candidate.key == key) return candidate;
+  const auto check = static_cast<std::uint16_t>(hash >> 32);
+  for (std::size_t i = hash >> 48;; ++i) {
+    Slot& candidate = table_[i % kTableSize];
+    if (candidate.number == 0) return candidate = {check, 0};
+    if (candidate.check == check && bitmaps_[candidate.number - 1].key == key) return candidate;
   }
 }
 

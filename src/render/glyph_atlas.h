@@ -14,7 +14,7 @@ namespace steadylight::render {
 /// runs together from them. When its budget is used up it starts afresh.
 class GlyphAtlas {
  public:
-  explicit GlyphAtlas(InstructionSet set) : rasterizer_(set) {}
+  explicit GlyphAtlas(InstructionSet set);
 
   /// Large glyphs and those in perspective are drawn as paths instead.
   static bool suits(const GlyphRun& run, const Transform& transform);
@@ -37,6 +37,12 @@ class GlyphAtlas {
     PixelRect box;
     std::uint32_t offset = 0;
   };
+  /// Of a hash table that is small enough to stay in cache.
+  struct Slot {
+    std::uint16_t check = 0;
+    /// One more than the bitmap's index, or 0.
+    std::uint16_t number = 0;
+  };
   struct Outline {
     SharedPath owner;  ///< Keeps the address from being used for another glyph.
     Polygon polygon;
@@ -47,8 +53,9 @@ class GlyphAtlas {
   };
 
   void make_room();
+  void forget_keys();
   const Bitmap& bitmap(const Glyph& glyph, const Key& key);
-  Bitmap& slot(const Key& key);
+  Slot& slot(const Key& key);
   const Polygon& polygon(const Glyph& glyph, float scale);
   void draw_bitmap(const Polygon& outline, Bitmap& bitmap);
   void join_bitmaps(const PixelRect& area);
@@ -56,8 +63,8 @@ class GlyphAtlas {
 
   std::map<std::pair<const Path*, float>, Outline> outlines_;
   std::size_t outline_points_ = 0;
-  std::vector<Bitmap> table_;
-  std::size_t bitmaps_ = 0;
+  std::vector<Bitmap> bitmaps_;
+  std::vector<Slot> table_;
   std::vector<std::uint8_t> alphas_;
 
   Rasterizer rasterizer_;

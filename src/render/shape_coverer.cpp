@@ -51,20 +51,26 @@ void ShapeCoverer::cover(const Shape& shape, const StrokeStyle* stroke, const Pl
   clip(placement.clip, covered.coverage);
 }
 
+BandRange ShapeCoverer::recover(const Shape& shape, const StrokeStyle* stroke,
+                                const Placement& placement, CoveredShape& covered,
+                                displaylist::Damage& damage) {
+  fresh_.coverage = covered.coverage;
+  cover(shape, stroke, placement, covered);
+  const BandRange bands = fresh_.coverage.bands().united(covered.coverage.bands());
+  damage.add_difference(fresh_.coverage, covered.coverage, bands);
+  return bands;
+}
+
 BandRange ShapeCoverer::reshape(const Shape& shape, const StrokeStyle* stroke,
                                 const Placement& placement, CoveredShape& covered,
                                 displaylist::Damage& damage) {
-  const BandRange all{0, placement.grid.bands};
   const bool comparable = run_for_atlas(shape, stroke, placement.transform) == nullptr &&
                           placement.transform.is_affine() &&
                           covered.tolerance == tolerance_of(shape, placement.transform) &&
                           covered.rule == rule_of(shape, stroke);
   if (!comparable) {
-    fresh_.coverage = covered.coverage;
     covered.tolerance = 0;
-    cover(shape, stroke, placement, covered);
-    damage.add_difference(fresh_.coverage, covered.coverage, all);
-    return fresh_.coverage.bands().united(covered.coverage.bands());
+    return recover(shape, stroke, placement, covered, damage);
   }
   make_outline(shape, stroke, covered.tolerance, fresh_.outline);
   const BandRange bands = bands_touched(bounds_of_difference(covered.outline, fresh_.outline),

@@ -39,9 +39,12 @@ class ShapeCoverer {
   /// Makes `covered.coverage` anew. `stroke` may be null.
   void cover(const Shape& shape, const StrokeStyle* stroke, const Placement& placement,
              CoveredShape& covered);
-  /// The same result, for a new shape in the placement of the old one. Works only on the bands in
-  /// which the outlines differ, and adds to `damage` only the cells that do. Returns the bands
-  /// whose strips are new, gone or have moved.
+  /// The same, and adds to `damage` only the cells that are now covered differently. Returns the
+  /// bands whose strips are new, gone or have moved.
+  BandRange recover(const Shape& shape, const StrokeStyle* stroke, const Placement& placement,
+                    CoveredShape& covered, displaylist::Damage& damage);
+  /// The same again, for a new shape in the placement of the old one. Works only on the bands in
+  /// which the outlines differ.
   BandRange reshape(const Shape& shape, const StrokeStyle* stroke, const Placement& placement,
                     CoveredShape& covered, displaylist::Damage& damage);
 

@@ -135,20 +135,23 @@ void Stage::visit_mark(ItemId id, const Inherited& inherited, Surface& surface) 
   const displaylist::DisplayList::Node& node = (*list_)[id];
   StagedItem& self = staged(id);
   const bool was_shown = std::exchange(self.shown, inherited.shown);
-  const bool moved = was_shown != self.shown || inherited.clip_changed ||
-                     self.placement.transform != inherited.placement.transform;
+  const bool moved =
+      was_shown != self.shown || self.placement.transform != inherited.placement.transform;
   const bool repainted = inherited.look_changed || node.changes.look;
   self.placement = inherited.placement;
   self.mark.layer = inherited.layer;
   self.paint_changed = self.paint_changed || node.changes.look;
   // A mark with no coverage has no paint ready either.
-  const bool only_reshaped =
-      node.changes.outline && !moved && !repainted && self.shown && !self.shape.coverage.empty();
+  const bool same_paint = !moved && !repainted && self.shown && !self.shape.coverage.empty() &&
+                          std::holds_alternative<displaylist::Draw>(node.item);
+  const bool only_reshaped = same_paint && node.changes.outline && !inherited.clip_changed;
   if (node.changes.outline && !only_reshaped) self.shape.tolerance = 0;
   if (!self.shown && !was_shown) return;
   if (only_reshaped) {
     surface.queue({&self, &node.item, MarkUpdate::Kind::Reshape});
-  } else if (moved || node.changes.outline) {
+  } else if (same_paint && inherited.clip_changed) {
+    surface.queue({&self, &node.item, MarkUpdate::Kind::Reclip});
+  } else if (moved || node.changes.outline || inherited.clip_changed) {
     surface.queue({&self, &node.item, MarkUpdate::Kind::Replace});
   } else if (repainted) {
     surface.queue({&self, &node.item, MarkUpdate::Kind::Repaint});
@@ -182,6 +185,7 @@ void Stage::visit_group(ItemId id, const Group& group, Inherited inherited, Surf
   self.mark.layer = inherited.layer;
 
   if (!filtered) {
+    if (!self.shown && !was_shown && !has_changes_within(self)) return;
     for (const ItemId child : children_of(id)) visit(child, inherited, surface);
     return;
   }
@@ -192,6 +196,12 @@ void Stage::visit_group(ItemId id, const Group& group, Inherited inherited, Surf
   }
   if (redrawn || inherited.clip_changed || inherited.look_changed)
     surface.queue({&self, &node.item});
+}
+
+bool Stage::has_changes_within(const StagedItem& group) {
+  const auto next = std::ranges::upper_bound(to_visit_, group.mark.order, {},
+                                             [&](ItemId id) { return staged(id).mark.order; });
+  return next != to_visit_.end() && staged(*next).mark.order < group.end_order;
 }
 
 void Stage::push_clip(ItemId id, const Group& group, bool moved, Inherited& inherited) {

@@ -47,6 +47,7 @@ class Stage {
   void visit_mark(ItemId id, const Inherited& inherited, Surface& surface);
   void visit_group(ItemId id, const displaylist::Group& group, Inherited inherited,
                    Surface& surface);
+  bool has_changes_within(const StagedItem& group);
   void push_clip(ItemId id, const displaylist::Group& group, bool moved, Inherited& inherited);
   void set_orders(ItemId id, Layer& layer);
   void draw_filtered(ItemId id, const displaylist::Group& group, int margin);

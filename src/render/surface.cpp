@@ -56,7 +56,7 @@ void Surface::update(Painter& painter) {
     spoil_backdrops_over(*update.staged);
     if (bins_stale_) continue;
     if (update.kind == MarkUpdate::Kind::Replace) bins_.add(update.staged->mark);
-    if (update.kind == MarkUpdate::Kind::Reshape) bins_.renew(update.staged->mark, update.reshaped);
+    bins_.renew(update.staged->mark, update.reshaped);
   }
   updates_.clear();
   if (std::exchange(bins_stale_, false)) bins_.reset(grid(), marks_);
@@ -76,6 +76,10 @@ void Surface::update_mark(MarkUpdate& update, int worker) {
   const StrokeStyle* stroke = draw != nullptr && draw->stroke ? &*draw->stroke : nullptr;
   if (update.kind == MarkUpdate::Kind::Reshape) {
     update.reshaped = coverer.reshape(draw->shape, stroke, staged.placement, staged.shape, damage);
+    return;
+  }
+  if (update.kind == MarkUpdate::Kind::Reclip) {
+    update.reshaped = coverer.recover(draw->shape, stroke, staged.placement, staged.shape, damage);
     return;
   }
   damage.add(staged.shape.coverage);

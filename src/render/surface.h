@@ -47,6 +47,7 @@ struct MarkUpdate {
   enum class Kind : std::uint8_t {
     Repaint,  ///< Its coverage holds.
     Reshape,  ///< Only its shape differs.
+    Reclip,   ///< Its clip differs, and maybe its shape.
     Replace,
   };
 
@@ -54,7 +55,7 @@ struct MarkUpdate {
   /// A group's mark shows the picture in its shader.
   const displaylist::Item* item = nullptr;
   Kind kind = Kind::Replace;
-  /// Where a Reshape has changed the coverage.
+  /// Where a Reshape or Reclip has changed the coverage.
   BandRange reshaped;
 };
 

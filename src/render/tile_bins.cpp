@@ -50,6 +50,7 @@ void TileBins::remove(const Mark& mark) {
 }
 
 void TileBins::renew(const Mark& mark, BandRange bands) {
+  if (bands.empty()) return;
   std::span<const Strip> strips = mark.coverage->strips_in(bands);
   for (int tile = grid_.tile_index(bands.begin, 0); tile < grid_.tile_index(bands.end, 0); ++tile) {
     std::vector<Entry>& bin = bins_[tile];

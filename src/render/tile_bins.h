@@ -49,6 +49,11 @@ class TileBins {
   void renew(const Mark& mark, BandRange bands);
 
   std::span<const Entry> tile(int index) const { return bins_[index]; }
+  /// Starts to bring a tile into cache, if there is such a tile.
+  void prefetch(std::size_t index) const {
+    if (index >= bins_.size()) return;
+    for (const Entry& entry : bins_[index]) __builtin_prefetch(&entry);
+  }
 
  private:
   CellGrid grid_;

@@ -9,7 +9,7 @@ namespace {
 using namespace displaylist;
 
 // Wider than a tile, and no multiple of a cell.
-constexpr CpuSettings kOddPicture{547, 61, {0.1F, 0.2F, 0.3F, 1}};
+const CpuSettings kOddPicture{547, 61, {0.1F, 0.2F, 0.3F, 1}};
 constexpr Size kOddSize{547, 61};
 
 TEST(Redraw, PartialEqualsFullByteForByte) {

@@ -33,7 +33,7 @@ inline void mark_cells(const Window& window, std::size_t count, Memory& memory) 
   for (std::size_t i = 0; i < count; ++i) {
     const Pieces& pieces = all[i / Pieces::kCount];
     const unsigned first = pieces.first_column[i % Pieces::kCount];
-    const unsigned last = first + pieces.columns[i % Pieces::kCount];
+    const unsigned last = pieces.last_column[i % Pieces::kCount];
     unsigned tile = first / kTileWidth;
     CellMask from = CellMask{1} << (first / kCellWidth % kTileCells);
     for (; HWY_UNLIKELY(tile < last / kTileWidth); from = 1) tiles[tile++].touched |= -from;

@@ -38,6 +38,8 @@ struct alignas(32) Pieces {
   std::array<float, kCount> to_border;
   /// In the window.
   std::array<std::uint32_t, kCount> first_column;
+  std::array<std::uint32_t, kCount> last_column;
+  /// How many it adds area to. A level piece adds none, and counts as a narrow one.
   std::array<std::int32_t, kCount> columns;
 };
 

@@ -153,7 +153,10 @@ inline void cut_pieces(const Polygon& polygon, const Window& window, std::size_t
     hn::Store(slope_of(from, to), kReals, &pieces.x_per_y[lane]);
     hn::Store(first + real(1) - from.x, kReals, &pieces.to_border[lane]);
     hn::Store(hn::BitCast(naturals, in_window), naturals, &pieces.first_column[lane]);
-    hn::Store(hn::Max(as_whole(past - first), hn::Set(kWholes, kLeastColumns)), kWholes,
+    const Wholes least = hn::Set(kWholes, kLeastColumns);
+    const Wholes columns = hn::Max(as_whole(past - first), least);
+    hn::Store(hn::BitCast(naturals, in_window + columns), naturals, &pieces.last_column[lane]);
+    hn::Store(hn::IfThenElse(hn::RebindMask(kWholes, from.y == to.y), least, columns), kWholes,
               &pieces.columns[lane]);
   }
 }

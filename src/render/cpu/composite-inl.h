@@ -17,8 +17,7 @@ template <typename Make>
 HWY_INLINE void rewrite(CellMask cells, CellPixels* tile, Make make) {
   while (cells != 0) {
     const int cell = take_first_cell(cells);
-    HWY_UNROLL(4)
-    for (int i = 0; i < kCellVectors; ++i) put(make(cell, i), tile[cell], i);
+    for_each_vector([&](int i) HWY_ATTR { put(make(cell, i), tile[cell], i); });
   }
 }
 

@@ -55,38 +55,30 @@ void shade_ramp(const Shader& shader, TileOrigin origin, CellMask cells,
     const int cell = take_first_cell(cells);
     if (near != nullptr) segment = lowest + near[cell];
     Floats t[kCellVectors];
-    HWY_UNROLL(8)
-    for (int i = 0; i < kCellVectors; ++i) {
+    for_each_vector([&](int i) HWY_ATTR {
       Floats u;
       Floats v;
       grid.at(cell, i, u, v);
       t[i] = gradient_position<Kind>(u, v);
-    }
+    });
     Floats least = t[0];
     Floats most = t[0];
-    HWY_UNROLL(8)
-    for (int i = 1; i < kCellVectors; ++i) {
+    for_each_vector([&](int i) HWY_ATTR {
       least = hn::Min(least, t[i]);
       most = hn::Max(most, t[i]);
-    }
-    if (HWY_LIKELY(hn::AllTrue(
-            kFloats, hn::And(least >= splat(segment->begin), most < splat(segment->end))))) {
-      HWY_UNROLL(8)
-      for (int i = 0; i < kCellVectors; ++i) put(color_at(*segment, t[i]), tile[cell], i);
-      continue;
-    }
+    });
     while (segment < highest && hn::AllTrue(kFloats, least >= splat(segment->end))) ++segment;
     while (segment > lowest && !hn::AllTrue(kFloats, least >= splat(segment->begin))) --segment;
-    HWY_UNROLL(8)
-    for (int i = 0; i < kCellVectors; ++i) put(color_at(*segment, t[i]), tile[cell], i);
+    Pixels colors[kCellVectors];
+    for_each_vector([&](int i) HWY_ATTR { colors[i] = color_at(*segment, t[i]); });
     while (segment < highest && !hn::AllTrue(kFloats, most < splat(segment->end))) {
       ++segment;
-      HWY_UNROLL(8)
-      for (int i = 0; i < kCellVectors; ++i) {
+      for_each_vector([&](int i) HWY_ATTR {
         const auto reached = hn::RebindMask(kPixels, t[i] >= splat(segment->begin));
-        put(hn::IfThenElse(reached, color_at(*segment, t[i]), load(tile[cell], i)), tile[cell], i);
-      }
+        colors[i] = hn::IfThenElse(reached, color_at(*segment, t[i]), colors[i]);
+      });
     }
+    for_each_vector([&](int i) HWY_ATTR { put(colors[i], tile[cell], i); });
   }
 }
 

@@ -26,14 +26,14 @@ class PaintGrid {
   HWY_INLINE PaintGrid(const Transform& map, TileOrigin origin) : map_(map), left_(origin.x) {
     const auto top = static_cast<float>(origin.y);
     row_ = {map.c * top + map.tx, map.d * top + map.ty, map.py * top + map.w};
-    for (int i = 0; i < kCellVectors; ++i) {
+    for_each_vector([&](int i) HWY_ATTR __attribute__((always_inline)) {
       const Ints index = lane_numbers() + hn::Set(kInts, i * kLanes);
       const Floats x = hn::ConvertTo(kFloats, index & hn::Set(kInts, kCellWidth - 1)) + splat(0.5F);
       const Floats y = hn::ConvertTo(kFloats, hn::ShiftRight<3>(index)) + splat(0.5F);
       u_steps_[i] = x * splat(map.a) + y * splat(map.c);
       v_steps_[i] = x * splat(map.b) + y * splat(map.d);
       if constexpr (Perspective) depth_steps_[i] = x * splat(map.px) + y * splat(map.py);
-    }
+    });
   }
 
   HWY_INLINE void at(int cell, int vector, Floats& u, Floats& v) const {

@@ -8,6 +8,8 @@
 
 #include <hwy/highway.h>
 
+#include <utility>
+
 #include "render/cpu/kernels.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -30,6 +32,15 @@ using Shorts = hn::Vec<decltype(kShorts)>;
 inline constexpr int kLanes = hn::MaxLanes(kPixels);
 inline constexpr int kCellVectors = kCellPixels / kLanes;
 
+/// Calls `visit(i)` for each vector of a cell. GCC may apply an unrolling pragma to the loop
+/// around.
+template <typename Visit>
+HWY_INLINE void for_each_vector(Visit visit) {
+  [&]<int... Index>(std::integer_sequence<int, Index...>) HWY_ATTR __attribute__((always_inline)) {
+    (visit(Index), ...);
+  }(std::make_integer_sequence<int, kCellVectors>());
+}
+
 HWY_INLINE Floats splat(float value) {
   return hn::Set(kFloats, value);
 }
@@ -45,6 +56,7 @@ HWY_INLINE void put(Pixels pixels, CellPixels& cell, int vector) {
 HWY_INLINE void put(Pixels pixels, const Through& through, int cell, int vector) {
   const auto put_row = [&](auto part, int pixel) HWY_ATTR {
     std::byte* const row = through.corner + pixel / kCellWidth * through.stride;
+    __builtin_prefetch(row + (cell + 8) * kCellWidth * 4, 1);
     hn::StoreU(part, hn::DFromV<decltype(part)>(),
                reinterpret_cast<std::uint32_t*>(row) + cell * kCellWidth + pixel % kCellWidth);
   };
