@@ -114,9 +114,9 @@ TEST(Sampling, IsBilinearAndTheSameOnEachInstructionSet) {
     ASSERT_LE(worst_sampling_error(picture, *frame, placement, repeats),
               frame->is_yuv() ? 3.8 : 1.1)
         << "seed " << seed;
-    for (const std::string_view set : instruction_sets())
+    for (const InstructionSet set : instruction_sets())
       ASSERT_TRUE(test::draw_patch(patch, {kSampledWidth, kSampledHeight, {}, 1, set}) == picture)
-          << set << ", seed " << seed;
+          << name_of(set) << ", seed " << seed;
   }
 }
 
