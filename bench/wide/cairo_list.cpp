@@ -55,9 +55,24 @@ CairoList::CairoList(const DisplayList& list, Pixmap& target)
 
 void CairoList::draw() {
   set_source(Color{0, 0, 0, 1});
+  cairo_save(cairo_);
+  if (const Rect hidden = opaque_ground(); !hidden.empty()) clip({hidden, true});
   cairo_paint(cairo_);
+  cairo_restore(cairo_);
   draw_items({&kRootItem, 1});
   cairo_surface_flush(surface_.get());
+}
+
+/// What the first shape covers, if that is an opaque box.
+Rect CairoList::opaque_ground() const {
+  Transform transform;
+  const DisplayList::Node* node = &list_[kRootItem];
+  for (; !node->children.empty(); node = &list_[node->children[0]])
+    transform = transform * std::get<Group>(node->item).transform;
+  const auto* draw = std::get_if<Draw>(&node->item);
+  const auto* color = draw != nullptr ? std::get_if<Color>(&draw->paint) : nullptr;
+  if (color == nullptr || color->a < 1 || !std::holds_alternative<Rect>(draw->shape)) return {};
+  return transform.map_bounds(std::get<Rect>(draw->shape));
 }
 
 void CairoList::draw_items(Children items) {

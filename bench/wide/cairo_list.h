@@ -40,6 +40,7 @@ class CairoList {
   void set_source(const displaylist::ImagePaint& paint);
   void take_source(cairo_pattern_t* pattern, const Transform& placement);
   void set_blend(BlendMode mode);
+  Rect opaque_ground() const;
   Rect extent_of(Children items) const;
 
   const displaylist::DisplayList& list_;

@@ -55,6 +55,7 @@ def features() -> dict[str, Feature]:
         "icons-scaled": Feature(partial(designs.icons, 60, 0)),
         "icons-rotated": Feature(partial(designs.icons, 60, 7)),
         "mask-luminance": Feature(partial(designs.masked, 6, "LUMINANCE")),
+        "shadow-moved": Feature(partial(designs.effect, "DROP_SHADOW", 24, 8), slide),
         "glow-text": Feature(partial(designs.glowing_text, 6)),
     }
     for count in (2, 200):

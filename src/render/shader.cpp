@@ -151,13 +151,18 @@ void Shader::assign(Picture picture, const PixelRect& area) {
   become(Kind::Image);
   replaces = false;
   const float scale = 1 / static_cast<float>(picture.reduction);
-  to_paint = Transform::scale(scale, scale) *
-             Transform::translate({static_cast<float>(-area.left), static_cast<float>(-area.top)});
-  picture_area = area;
+  to_paint = Transform::scale(scale, scale);
+  move_picture(area);
   image = std::move(picture.image);
   texture = std::move(picture.texture);
   edge = displaylist::ImageEdge::Clamp;
   opacity = 1;
+}
+
+void Shader::move_picture(const PixelRect& area) {
+  picture_area = area;
+  to_paint.tx = static_cast<float>(-area.left) * to_paint.a;
+  to_paint.ty = static_cast<float>(-area.top) * to_paint.d;
 }
 
 void Shader::assign_color(std::uint32_t pixel) {

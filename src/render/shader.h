@@ -84,6 +84,8 @@ struct Shader {
   void assign(const displaylist::Paint& paint, const Transform& transform, bool paint_changed);
   /// Shows `picture` over `area`.
   void assign(Picture picture, const PixelRect& area);
+  /// `area` has the size of the last one.
+  void move_picture(const PixelRect& area);
 
  private:
   void assign_color(std::uint32_t pixel);

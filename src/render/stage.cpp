@@ -189,12 +189,10 @@ void Stage::visit_group(ItemId id, const Group& group, Inherited inherited, Surf
     for (const ItemId child : children_of(id)) visit(child, inherited, surface);
     return;
   }
-  const bool redrawn = std::exchange(self.content_changed, false) || moved || node.changes.filter;
-  if (redrawn) {
-    self.mark.shader = {};
-    if (self.shown) draw_filtered(id, group, inherited.margin);
-  }
-  if (redrawn || inherited.clip_changed || inherited.look_changed)
+  const bool spoiled = std::exchange(self.content_changed, false) || node.changes.filter;
+  if (spoiled || !self.shown) self.mark.shader = {};
+  if ((spoiled || moved) && self.shown) draw_filtered(id, group, inherited.margin);
+  if (spoiled || moved || inherited.clip_changed || inherited.look_changed)
     surface.queue({&self, &node.item});
 }
 
@@ -234,6 +232,14 @@ void Stage::draw_filtered(ItemId id, const Group& group, int margin) {
   const Rect wanted = area_of(grown(pixels_of(self.placement.grid), beyond));
   const PixelRect area = aligned_for_filter(pixels_touched(
       extent_of_children(id, transform).grown(static_cast<float>(reach + 1)).intersected(wanted)));
+  const Transform in_picture =
+      Transform::translate(-Point{area_of(area).left, area_of(area).top}) * transform;
+  Shader& shader = self.mark.shader;
+  // A move by whole pixels leaves the picture as it is.
+  if (std::exchange(pushed_by(self).in_picture, in_picture) == in_picture && !area.empty() &&
+      shader.picture_area.width() == area.width() && shader.picture_area.height() == area.height())
+    return shader.move_picture(area);
+  shader = {};
   if (area.empty()) return;
   const CellGrid grid = CellGrid::covering(area.width(), area.height());
 
@@ -241,8 +247,7 @@ void Stage::draw_filtered(ItemId id, const Group& group, int margin) {
   apart.reset(grid, 0);
   Layer mask{.mask = group.mask};
   set_orders(id, mask);
-  const Transform to_picture = Transform::translate(-Point{area_of(area).left, area_of(area).top});
-  const Inherited inherited{.placement = {to_picture * transform, grid},
+  const Inherited inherited{.placement = {in_picture, grid},
                             .layer = group.mask != MaskMode::None ? &mask : nullptr,
                             .margin = margin - beyond};
   std::vector<MarkUpdate> marks;
@@ -252,8 +257,7 @@ void Stage::draw_filtered(ItemId id, const Group& group, int margin) {
   }
   apart.set_marks(marks);
   apart.update(*painter_);
-  self.mark.shader.assign(painter_->filtered(apart.composition(apart.damage()), group, transform),
-                          area);
+  shader.assign(painter_->filtered(apart.composition(apart.damage()), group, in_picture), area);
   forget_children(id);
 }
 

@@ -33,6 +33,8 @@ struct StagedItem {
     CoveredShape clip_shape;
     ClipChain clip;
     Layer layer;
+    /// With a filter: from its children to the picture that was made of them.
+    Transform in_picture;
   };
   std::unique_ptr<Pushed> pushed;
 

@@ -29,6 +29,23 @@ TEST(Redraw, PartialEqualsFullByteForByte) {
   }
 }
 
+TEST(Redraw, AFilteredGroupThatMovesEqualsOneDrawnThere) {
+  const std::vector<Item> items{
+      Draw{RoundedRect{{10, 10, 40, 30}, {6, 6, 6, 6}}, Color{1, 0, 0, 1}}};
+  for (Group group : {Group{.blur_sigma = 5}, Group{.shadows = {{{0, 1, 0, 1}, {2.5F, 3}, 2}}}}) {
+    CpuRenderer renderer(kOddPicture);
+    Pixmap picture(kOddPicture.width, kOddPicture.height);
+    int age = 0;
+    for (const float x : {100.F, 103.F, 240.F, 240.5F, 250.5F, 530.F, 900.F, 100.F, -20.F, -21.F}) {
+      group.transform = Transform::translate({x, std::floor(x / 50)});
+      Patch patch = age == 0 ? test::patch_of(items, group) : Patch{SetItem{ItemId{1}, group}};
+      renderer.apply(patch);
+      renderer.draw(picture.view(), std::exchange(age, 1));
+      ASSERT_TRUE(picture == test::draw_patch(test::patch_of(items, group), kOddPicture)) << x;
+    }
+  }
+}
+
 TEST(Redraw, ReportedDamageHoldsEveryChangedPixel) {
   test::RandomList list(7, kOddSize);
   CpuRenderer renderer(kOddPicture);

@@ -14,6 +14,15 @@ Through whole_cells_of(const PixelView& target, TileOrigin tile) {
   return {cell_range(first, end), target.row(tile.y) + std::ptrdiff_t{tile.x} * 4, target.stride};
 }
 
+/// Rounds as the kernels do.
+std::uint32_t faded(std::uint32_t color, float opacity) {
+  const auto weight = static_cast<std::uint32_t>(opacity * 32767 + 0x1p23F - 0x1p23F);
+  const auto level = [&](int shift) {
+    return ((color >> shift & 0xff) * weight + 0x4000) >> 15 << shift;
+  };
+  return level(24) | level(16) | level(8) | level(0);
+}
+
 }  // namespace
 
 void Compositor::draw(const Composition& composition, BandRange bands, const PixelView& target,
@@ -68,13 +77,42 @@ void Compositor::run(std::span<const Step> steps, const Layer* layer, std::size_
   }
 }
 
+/// Readies the next buffer and its steps, without what opaque paint in the layer hides. Where a
+/// layer that only fades shows one colour, it paints that at once. Returns the cells that are left.
+inline CellMask Compositor::start_layer(const LayerSteps& steps, std::size_t depth) {
+  const Layer& layer = *steps.layer;
+  const bool is_masked = layer.mask != displaylist::MaskMode::None;
+  CellMask cells = is_masked ? 0 : steps.cells;
+  for (const Step& step : steps.mask) cells |= step.cells & steps.cells;
+  CellMask open = cells;
+  CellMask untouched = is_masked || layer.blend != BlendMode::Normal ? 0 : cells;
+  std::vector<Step>& content = buffers_[depth + 1]->steps;
+  content.assign(steps.content.begin(), steps.content.end());
+  for (auto step = content.rbegin(); step != content.rend(); ++step) {
+    const Shader& shader = step->mark->shader;
+    step->cells &= open;
+    const CellMask hides =
+        step->mark->layer == &layer && shader.replaces ? step->cells & step->cover->solid : 0;
+    const CellMask flat = shader.kind == Shader::Kind::Color ? hides & untouched : 0;
+    open ^= hides;
+    untouched &= ~step->cells;
+    if (flat == 0) continue;
+    kernels_.blend({.color = faded(shader.color, layer.opacity)}, {.solid = flat}, flat,
+                   buffer(depth));
+    step->cells ^= flat;
+    cells ^= flat;
+  }
+  kernels_.fill(0, open, buffer(depth + 1));
+  return cells;
+}
+
 void Compositor::run_layer(const LayerSteps& steps, std::size_t depth) {
   const Layer& layer = *steps.layer;
-  const CellMask cells = steps.cells;
   make_buffers(depth + 4);
+  const CellMask cells = start_layer(steps, depth);
+  if (cells == 0) return;
   CellPixels* const content = buffer(depth + 1);
-  kernels_.fill(0, cells, content);
-  run(steps.content, &layer, depth + 1);
+  run(buffers_[depth + 1]->steps, &layer, depth + 1);
   if (layer.mask != displaylist::MaskMode::None) {
     CellPixels* const mask = buffer(depth + 2);
     kernels_.fill(0, cells, mask);

@@ -21,6 +21,8 @@ class Compositor {
  private:
   struct alignas(64) Tile {
     std::array<CellPixels, kTileCells> cells;
+    /// Of the layer that is drawn here.
+    std::vector<Step> steps;
   };
 
   void draw_tile(const Composition& composition, int index, const PixelView& target,
@@ -28,6 +30,7 @@ class Compositor {
   CellMask fill_through(std::uint32_t color, CellMask cells);
   void shade(const Shader& shader, CellMask cells, CellMask alone, CellPixels* tile);
   void run(std::span<const Step> steps, const Layer* layer, std::size_t depth);
+  CellMask start_layer(const LayerSteps& steps, std::size_t depth);
   void run_layer(const LayerSteps& steps, std::size_t depth);
   void paint(const Step& step, std::size_t depth);
   /// Painting at one depth uses the next buffer too.

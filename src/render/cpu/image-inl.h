@@ -19,20 +19,27 @@ inline CellMask copy_image(const RgbTexels image, const Transform& map, TileOrig
   if (map != Transform::translate({std::floor(map.tx), std::floor(map.ty)})) return cells;
   const int top = origin.y + static_cast<int>(map.ty);
   const int start = origin.x + static_cast<int>(map.tx);
-  if (top < 0 || top + kCellHeight > image.height) return cells;
-  for (CellMask left = cells; left != 0;) {
-    const int cell = take_first_cell(left);
-    const int x = start + cell * kCellWidth;
-    if (x < 0 || x + kCellWidth > image.width) continue;
-    const Through to = shaded.rows_of(cell);
-    HWY_UNROLL(8)
-    for (int i = 0; i < kCellPixels; i += kRowLanes) {
-      const std::uint32_t* from = image.row(top + i / kCellWidth) + x + i % kCellWidth;
-      put_row(hn::LoadU(kRow, from), to, i % kCellWidth, i / kCellWidth);
+  const int first = std::max((kCellWidth - 1 - start) / kCellWidth, 0);
+  const int end = std::min((image.width - start) / kCellWidth, kTileCells);
+  if (top < 0 || top + kCellHeight > image.height || end <= first) return cells;
+  const CellMask copied = cells & cell_range(first, end);
+  const auto copy = [&](CellMask left, std::size_t cell_bytes) HWY_ATTR {
+    while (left != 0) {
+      const auto [from_cell, count] = take_run(left);
+      // Row by row, since memory gives and takes pixels fastest in order.
+      for (int y = 0; y < kCellHeight; ++y) {
+        const std::uint32_t* from = image.row(top + y) + (start + from_cell * kCellWidth);
+        Through to = shaded.rows_of(from_cell);
+        for (int cell = 0; cell < count; ++cell, from += kCellWidth, to.corner += cell_bytes) {
+          for (int x = 0; x < kCellWidth; x += kRowLanes)
+            put_row(hn::LoadU(kRow, from + x), to, x, y);
+        }
+      }
     }
-    cells ^= CellMask{1} << cell;
-  }
-  return cells;
+  };
+  copy(copied & shaded.through.cells, kCellWidth * sizeof(std::uint32_t));
+  copy(copied & ~shaded.through.cells, sizeof(CellPixels));
+  return cells ^ copied;
 }
 
 /// For any transform and edge.

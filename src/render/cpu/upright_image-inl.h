@@ -42,10 +42,10 @@ struct TileColumns {
   std::array<ColumnGroup, kTileCells * kCellWidth / kRowLanes> groups;
 };
 
-/// Each thread keeps the last few, enough for a band of a 4K picture.
+/// Each thread keeps the last few, enough for a band of a 4K picture or a row of icons.
 template <typename Texels>
 const TileColumns& planned_columns(const Texels& image, const ImageAxis& axis, CellMask cells) {
-  constexpr std::size_t kKept = 8;
+  constexpr std::size_t kKept = 16;
   thread_local std::vector<TileColumns> kept;
   auto columns = std::ranges::find(kept, axis, &TileColumns::axis);
   if (columns == kept.end()) {
