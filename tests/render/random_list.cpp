@@ -88,7 +88,9 @@ Paint RandomItems::paint() {
     for (std::uint32_t& pixel : image.pixels) pixel = alpha | (engine_() & 0x7f7f7f);
     const float zoom = between(0.2F, 6);
     return ImagePaint{std::make_shared<const Pixmap>(image),
-                      one_in(3) ? Transform{} : turned * Transform::scale(zoom, zoom),
+                      one_in(3)
+                          ? Transform{}
+                          : (image.width % 2 == 0 ? place : turned) * Transform::scale(zoom, zoom),
                       static_cast<ImageEdge>(below(3)), one_in(2) ? 1 : between(0, 1)};
   }
   std::vector<ColorStop> stops;
