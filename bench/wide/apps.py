@@ -57,7 +57,7 @@ def growth(bench: Bench) -> None:
     def redraw(design: Design, scale: float = 1) -> float:
         return float(statistics.median(bench.api(
             "redraw", file_of(design), root="root", frames=20, scale=scale,
-            images=bench.folder / "images", kernels=bench.kernels)["ours"]))
+            images=bench.folder / "images")["ours"]))
 
     def opening(design: Design) -> float:
         file = file_of(design)

@@ -17,6 +17,7 @@ LEAST_LEAD = 4
 # Cairo snaps glyphs to whole pixels, which a page of small text shows most.
 MEAN_ERROR_LIMIT = 1.5
 TEXT_ERROR_LIMIT = 12
+PICTURES_DIFFER = "the pictures differ"
 SHARED = ROOT.parent / "shared/designs"
 COLUMNS = ("median", "p99", "worst", "command", "Cairo", "lead", "error")
 
@@ -80,12 +81,12 @@ def features() -> dict[str, Feature]:
 
 def redraw_row(bench: Bench, name: str, design: Path, options: dict[str, object],
                command: float | str, error_limit: float) -> None:
-    times = bench.api("redraw", design, cairo=CAIRO_FRAMES, kernels=bench.kernels, **options)
+    times = bench.api("redraw", design, cairo=CAIRO_FRAMES, **options)
     ours = spread(times["ours"])
     if times["lacks"]:
         return bench.row(name, *ours, command, "-", "-", "-", note=f"no {times['lacks']} in Cairo")
     cairo = statistics.median(times["cairo"])
-    miss = ("the pictures differ" if times["error"] > error_limit else
+    miss = (PICTURES_DIFFER if times["error"] > error_limit else
             f"under {LEAST_LEAD} times Cairo" if cairo / ours[0] < LEAST_LEAD else "")
     bench.row(name, *ours, command, cairo, cairo / ours[0], f"{times['error']:.2f}", miss=miss)
 

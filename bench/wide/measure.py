@@ -52,8 +52,6 @@ class Bench:
     build: Path
     # The names that were asked for. With none, everything runs.
     wanted: list[str]
-    # Limits the API's drawing to this instruction set.
-    kernels: str
     misses: list[str] = field(default_factory=list)
     row_count: int = 0
     table_name: str = ""

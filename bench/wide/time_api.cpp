@@ -21,7 +21,7 @@ constexpr std::string_view kUsage =
     R"(usage: time_api app APP.toml frames=N
        time_api open DESIGN root=NAME [fonts=DIR] [images=DIR]
        time_api redraw DESIGN root=NAME frames=N [fonts=DIR] [images=DIR] [scale=N] [slide=1]
-                [video=nv12|yuyv] [kernels=NAME] [cairo=FRAMES] [png=PREFIX])";
+                [video=nv12|yuyv] [cairo=FRAMES] [png=PREFIX])";
 
 /// The KEY=VALUE words. A missing key is empty.
 using Options = std::map<std::string, std::string>;
@@ -45,7 +45,8 @@ double cpu_micros(Work work) {
 Result<> time_app(const std::string& path, Options& options) {
   const app::Definition definition{.toml_path = path};
   SL_TRY_ASSIGN(auto simulation, app::Simulation::start(definition));
-  simulation.picture();
+  const Pixmap first = simulation.picture();
+  bool changed = false;
   std::vector<double> times(static_cast<std::size_t>(number(options["frames"], 1)));
   for (double& time : times) {
     Result<> advanced;
@@ -54,7 +55,9 @@ Result<> time_app(const std::string& path, Options& options) {
       simulation.picture();
     });
     SL_TRY(advanced);
+    changed = changed || simulation.picture() != first;
   }
+  if (!changed) return fail("{}: the picture never changed, so nothing was timed", path);
   fmt::print("{{\"ours\": [{:.1f}]}}\n", fmt::join(times, ","));
   return {};
 }
@@ -136,7 +139,7 @@ Result<> time_redrawing(const std::string& path, Options& options) {
                      static_cast<float>(number(options["scale"], 1));
   Pixmap ours(static_cast<int>(size.x), static_cast<int>(size.y));
   Pixmap theirs = ours;
-  render::CpuRenderer renderer({ours.width, ours.height, {0, 0, 0, 1}, 1, options["kernels"]});
+  render::CpuRenderer renderer({ours.width, ours.height, {0, 0, 0, 1}});
   DisplayList list;
   CairoList cairo(list, theirs);
   const auto apply_to_list = [&](Patch copy) { list.apply(copy); };
