@@ -69,6 +69,7 @@ struct BandRange {
   int end = 0;
 
   constexpr bool empty() const { return end <= begin; }
+  bool operator==(const BandRange&) const = default;
   constexpr BandRange united(BandRange other) const {
     if (empty() || other.empty()) return empty() ? other : *this;
     return {begin < other.begin ? begin : other.begin, end > other.end ? end : other.end};

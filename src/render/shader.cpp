@@ -6,6 +6,7 @@
 
 #include "base/overloaded.h"
 #include "displaylist/video_frame.h"
+#include "render/image_levels.h"
 
 namespace steadylight::render {
 namespace {
@@ -78,31 +79,6 @@ void make_ramp(const displaylist::Gradient& gradient, std::vector<RampSegment>& 
     from = to;
   }
   ramp.push_back(ramp_segment(begin, kLargestFloat, from, from));
-}
-
-Pixmap halved(const Pixmap& image) {
-  Pixmap half((image.width + 1) / 2, (image.height + 1) / 2);
-  for (int y = 0; y < half.height; ++y) {
-    const int below = std::min(2 * y + 1, image.height - 1);
-    for (int x = 0; x < half.width; ++x) {
-      const int beside = std::min(2 * x + 1, image.width - 1);
-      std::uint32_t red_blue = 0x00020002;
-      std::uint32_t alpha_green = 0x00020002;
-      for (const std::uint32_t pixel : {image.at(2 * x, 2 * y), image.at(beside, 2 * y),
-                                        image.at(2 * x, below), image.at(beside, below)}) {
-        red_blue += pixel & 0x00ff00ff;
-        alpha_green += pixel >> 8 & 0x00ff00ff;
-      }
-      half.at(x, y) = (red_blue >> 2 & 0x00ff00ff) | (alpha_green << 6 & 0xff00ff00);
-    }
-  }
-  return half;
-}
-
-bool is_opaque(const Pixmap& image) {
-  std::uint32_t all = ~0U;
-  for (const std::uint32_t pixel : image.pixels) all &= pixel;
-  return all >> 24 == 0xff;
 }
 
 }  // namespace
@@ -202,10 +178,10 @@ void Shader::assign_image(const displaylist::ImagePaint& paint, const Transform&
        scale *= 2)
     ++wanted;
   if (changed || wanted != halvings) {
+    std::shared_ptr<const Pixmap> reduced = halved(paint.image, wanted);
     become(Kind::Image);
-    image = paint.image;
-    for (halvings = 0; halvings < wanted; ++halvings)
-      image = std::make_shared<const Pixmap>(halved(*image));
+    image = std::move(reduced);
+    halvings = wanted;
     edge = paint.edge;
     opacity = unit_range(paint.opacity);
     replaces = opacity == 1 && edge != displaylist::ImageEdge::Transparent && is_opaque(*image);

@@ -32,8 +32,14 @@ FillRule rule_of(const Shape& shape, const StrokeStyle* stroke) {
 
 void ShapeCoverer::cover(const Shape& shape, const StrokeStyle* stroke, const Placement& placement,
                          CoveredShape& covered) {
+  covered.unclipped_bands = {};
+  fill(shape, stroke, placement, bands_left_by_clips(placement), covered);
+  clip(placement.clip, covered.coverage);
+}
+
+void ShapeCoverer::fill(const Shape& shape, const StrokeStyle* stroke, const Placement& placement,
+                        BandRange bands, CoveredShape& covered) {
   covered.coverage.clear();
-  const BandRange bands = bands_left_by_clips(placement);
   if (bands.empty()) return;
   if (const GlyphRun* run = run_for_atlas(shape, stroke, placement.transform)) {
     covered.tolerance = 0;
@@ -48,14 +54,27 @@ void ShapeCoverer::cover(const Shape& shape, const StrokeStyle* stroke, const Pl
     rasterizer_.fill(covered.outline, covered.rule, placement.transform, placement.grid, bands,
                      covered.coverage);
   }
-  clip(placement.clip, covered.coverage);
 }
 
-BandRange ShapeCoverer::recover(const Shape& shape, const StrokeStyle* stroke,
-                                const Placement& placement, CoveredShape& covered,
-                                displaylist::Damage& damage) {
+BandRange ShapeCoverer::reclip(const Shape& shape, const StrokeStyle* stroke,
+                               const Placement& placement, CoveredShape& covered,
+                               displaylist::Damage& damage) {
   fresh_.coverage = covered.coverage;
-  cover(shape, stroke, placement, covered);
+  if (const BandRange bands = bands_left_by_clips(placement);
+      !bands.empty() && bands == covered.unclipped_bands) {
+    covered.coverage = covered.unclipped;
+  } else {
+    fill(shape, stroke, placement, bands, covered);
+    covered.unclipped = covered.coverage;
+    covered.unclipped_bands = bands;
+  }
+  clip(placement.clip, covered.coverage);
+  return damage_changes(covered, damage);
+}
+
+/// `fresh_` has the coverage from before.
+BandRange ShapeCoverer::damage_changes(const CoveredShape& covered,
+                                       displaylist::Damage& damage) const {
   const BandRange bands = fresh_.coverage.bands().united(covered.coverage.bands());
   damage.add_difference(fresh_.coverage, covered.coverage, bands);
   return bands;
@@ -69,9 +88,12 @@ BandRange ShapeCoverer::reshape(const Shape& shape, const StrokeStyle* stroke,
                           covered.tolerance == tolerance_of(shape, placement.transform) &&
                           covered.rule == rule_of(shape, stroke);
   if (!comparable) {
+    fresh_.coverage = covered.coverage;
     covered.tolerance = 0;
-    return recover(shape, stroke, placement, covered, damage);
+    cover(shape, stroke, placement, covered);
+    return damage_changes(covered, damage);
   }
+  covered.unclipped_bands = {};
   make_outline(shape, stroke, covered.tolerance, fresh_.outline);
   const BandRange bands = bands_touched(bounds_of_difference(covered.outline, fresh_.outline),
                                         placement.transform, placement.grid)

@@ -29,6 +29,9 @@ struct CoveredShape {
   float tolerance = 0;
   FillRule rule = FillRule::NonZero;
   Coverage coverage;
+  /// Kept only while nothing but the clip changes, as under a progress bar's.
+  Coverage unclipped;
+  BandRange unclipped_bands;
 };
 
 /// The one way from shapes to strips. Holds working memory and a glyph atlas, for one thread.
@@ -39,16 +42,19 @@ class ShapeCoverer {
   /// Makes `covered.coverage` anew. `stroke` may be null.
   void cover(const Shape& shape, const StrokeStyle* stroke, const Placement& placement,
              CoveredShape& covered);
-  /// The same, and adds to `damage` only the cells that are now covered differently. Returns the
-  /// bands whose strips are new, gone or have moved.
-  BandRange recover(const Shape& shape, const StrokeStyle* stroke, const Placement& placement,
-                    CoveredShape& covered, displaylist::Damage& damage);
-  /// The same again, for a new shape in the placement of the old one. Works only on the bands in
-  /// which the outlines differ.
+  /// The same for the old shape under a new clip, and adds to `damage` only the cells that are now
+  /// covered differently. Returns the bands whose strips are new, gone or have moved.
+  BandRange reclip(const Shape& shape, const StrokeStyle* stroke, const Placement& placement,
+                   CoveredShape& covered, displaylist::Damage& damage);
+  /// Likewise for a new shape in the placement of the old one. Works only on the bands in which
+  /// the outlines differ.
   BandRange reshape(const Shape& shape, const StrokeStyle* stroke, const Placement& placement,
                     CoveredShape& covered, displaylist::Damage& damage);
 
  private:
+  void fill(const Shape& shape, const StrokeStyle* stroke, const Placement& placement,
+            BandRange bands, CoveredShape& covered);
+  BandRange damage_changes(const CoveredShape& covered, displaylist::Damage& damage) const;
   void make_outline(const Shape& shape, const StrokeStyle* stroke, float tolerance,
                     Polygon& outline);
   void clip(const ClipChain* chain, Coverage& coverage);

@@ -149,7 +149,7 @@ void Stage::visit_mark(ItemId id, const Inherited& inherited, Surface& surface) 
   if (!self.shown && !was_shown) return;
   if (only_reshaped) {
     surface.queue({&self, &node.item, MarkUpdate::Kind::Reshape});
-  } else if (same_paint && inherited.clip_changed) {
+  } else if (same_paint && inherited.clip_changed && !node.changes.outline) {
     surface.queue({&self, &node.item, MarkUpdate::Kind::Reclip});
   } else if (moved || node.changes.outline || inherited.clip_changed) {
     surface.queue({&self, &node.item, MarkUpdate::Kind::Replace});

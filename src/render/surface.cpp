@@ -79,7 +79,7 @@ void Surface::update_mark(MarkUpdate& update, int worker) {
     return;
   }
   if (update.kind == MarkUpdate::Kind::Reclip) {
-    update.reshaped = coverer.recover(draw->shape, stroke, staged.placement, staged.shape, damage);
+    update.reshaped = coverer.reclip(draw->shape, stroke, staged.placement, staged.shape, damage);
     return;
   }
   damage.add(staged.shape.coverage);

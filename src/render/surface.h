@@ -49,7 +49,7 @@ struct MarkUpdate {
   enum class Kind : std::uint8_t {
     Repaint,  ///< Its coverage holds.
     Reshape,  ///< Only its shape differs.
-    Reclip,   ///< Its clip differs, and maybe its shape.
+    Reclip,   ///< Only its clip differs.
     Replace,
   };
 

@@ -49,9 +49,7 @@ class TileBins {
   void renew(const Mark& mark, BandRange bands);
 
   std::span<const Entry> tile(int index) const { return bins_[index]; }
-  /// Starts to bring a tile into cache, if there is such a tile.
-  void prefetch(std::size_t index) const {
-    if (index >= bins_.size()) return;
+  void prefetch(int index) const {
     for (const Entry& entry : bins_[index]) __builtin_prefetch(&entry);
   }
 

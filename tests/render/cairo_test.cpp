@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <functional>
+#include <random>
 
 #include "render/drawing.h"
 #include "render/random_list.h"
@@ -113,6 +114,30 @@ TEST(AgainstCairo, ArcsWithSquareEnds) {
         cairo_fill(cairo);
       }));
   EXPECT_LT(errors.worst, 40);
+}
+
+TEST(AgainstCairo, RandomRings) {
+  std::mt19937 random(1);
+  const auto between = [&](float least, float most) {
+    return std::uniform_real_distribution<float>(least, most)(random);
+  };
+  for (int i = 0; i < 300; ++i) {
+    const float radius = between(4, 70);
+    const float start = between(-400, 400);
+    const float sweep = i % 10 == 0 ? 360 : between(-250, 250);
+    const StrokeStyle style{between(1, radius / 2), static_cast<LineCap>(i % 3)};
+    const Arc arc{Rect{80, 80, 80, 80}.grown(radius), start, sweep, 1};
+    const Errors errors = errors_between(
+        with_ours({Draw{arc, kWhite, style}}), with_cairo([&](cairo_t* cairo) {
+          (sweep > 0 ? cairo_arc : cairo_arc_negative)(cairo, 80, 80, radius, start * M_PI / 180,
+                                                       (start + sweep) * M_PI / 180);
+          if (sweep == 360) cairo_close_path(cairo);
+          cairo_set_line_width(cairo, style.width);
+          cairo_set_line_cap(cairo, static_cast<cairo_line_cap_t>(style.cap));
+          cairo_stroke(cairo);
+        }));
+    EXPECT_LT(errors.worst, 50) << "ring " << i;
+  }
 }
 
 TEST(AgainstCairo, Gradients) {

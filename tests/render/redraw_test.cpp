@@ -106,9 +106,42 @@ TEST_F(SmallChange, AGrowingArcDamagesOnlyItsEnd) {
   EXPECT_LT(damage, 3000);
 }
 
+TEST_F(SmallChange, AGrowingClipDamagesOnlyWhatItUncovers) {
+  const auto window = [](float width) { return Group{.clip = Clip{Rect{0, 0, width, 40}}}; };
+  Patch patch = test::patch_of({Draw{Rect{0, 0, 600, 40}, Color{1, 0, 0, 1}}}, window(400));
+  renderer.apply(patch);
+  renderer.draw(picture.view(), 0);
+  for (const float width : {408.F, 416.F, 424.F}) {
+    patch.emplace_back(SetItem{ItemId{1}, window(width)});
+    renderer.apply(patch);
+    renderer.draw(picture.view(), 1);
+    EXPECT_EQ(renderer.damaged_pixels(), 8 * 40);
+    EXPECT_EQ(picture.at(static_cast<int>(width) - 1, 5), 0xffff0000);
+    EXPECT_EQ(picture.at(static_cast<int>(width), 5), 0);
+  }
+}
+
 TEST_F(SmallChange, TheSameItemAgainNeedsNoFrame) {
   const Draw box{Rect{1, 1, 90, 90}, Color{1, 0, 0, 1}};
   EXPECT_EQ(damage_from(box, box), 0);
+}
+
+// It has too many pieces of edges to be rasterised in one go, unlike each of its teeth.
+TEST(Redraw, AHugePathEqualsItsPartsDrawnSingly) {
+  Path comb;
+  std::vector<Item> teeth;
+  for (int i = 0; i < 150; ++i) {
+    const auto x = static_cast<float>(i) * 7.3F;
+    Path tooth;
+    tooth.move_to({x, 0.5F});
+    tooth.line_to({x + 90, 690});
+    tooth.line_to({x + 3, 2});
+    comb.append(tooth);
+    teeth.emplace_back(Draw{PathShape{std::make_shared<const Path>(tooth)}, Color{1, 1, 1, 1}});
+  }
+  const Draw whole{PathShape{std::make_shared<const Path>(comb)}, Color{1, 1, 1, 1}};
+  EXPECT_TRUE(test::draw_patch(test::patch_of({whole}), {1300, 700}) ==
+              test::draw_patch(test::patch_of(teeth), {1300, 700}));
 }
 
 TEST(Redraw, AResizedPictureIsDrawnWhole) {

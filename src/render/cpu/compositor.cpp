@@ -33,7 +33,8 @@ void Compositor::draw(const Composition& composition, BandRange bands, const Pix
     for (int column = 0; column < across; ++column) {
       const int index = band * across + column;
       if (composition.cells.tile(index) == 0) continue;
-      composition.bins.prefetch(index + across);
+      if (band + 1 < bands.end && composition.cells.tile(index + across) != 0)
+        composition.bins.prefetch(index + across);
       origin_ = {column * kTileCells * kCellWidth, band * kCellHeight};
       draw_tile(composition, index, target, {origin_.x - corner.x, origin_.y - corner.y});
     }
