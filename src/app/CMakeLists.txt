@@ -9,3 +9,7 @@ if(STEADYLIGHT_GSTREAMER)
 else()
   leave_out(app camera/gstreamer camera/gstreamer_absent.cpp)
 endif()
+
+layer_needs_header(app protozero/pbf_builder.hpp)
+set_source_files_properties(record/write_record.cpp TARGET_DIRECTORY steadylight_app PROPERTIES
+                            COMPILE_DEFINITIONS STEADYLIGHT_VERSION="${PROJECT_VERSION}")

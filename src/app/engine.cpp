@@ -159,6 +159,18 @@ Result<> Engine::set(std::string_view name, const signals::Value& value) {
   return values_.set(name, value, now_);
 }
 
+void Engine::post(Action action) {
+  if (witness_) witness_->note_action(action);
+  actions_.push_back(std::move(action));
+}
+
+std::span<const signals::SignalId> Engine::read_signals(Instant read) {
+  if (witness_) witness_->before_reading();
+  const auto changed = view_->update(read);
+  if (witness_) witness_->after_reading(changed, view_->values());
+  return changed;
+}
+
 void Engine::note_arrivals(std::span<const signals::SignalId> changed) {
   input_times_ = {};
   Duration ages{};
@@ -177,7 +189,7 @@ void Engine::settle(Instant read) {
   watchers_.run(view_->values(), now_);
   // Only the alert count and integrals are written by watchers, and neither does so twice.
   for (int round = 0; round < 4 && values_.take_written(); ++round) {
-    watchers_.wake_readers(view_->update(read));
+    watchers_.wake_readers(read_signals(read));
     watchers_.run(view_->values(), now_);
   }
 }
@@ -230,7 +242,9 @@ Result<bool> Engine::resolve(displaylist::Patch& patch) {
 
 Result<UpdatePolicy> Engine::pass(Instant read, Instant shown, displaylist::Patch& patch) {
   now_ = std::max(now_, shown);
-  const auto changed = view_->update(read);
+  const bool resumed = watchers_.resuming();
+  if (witness_) witness_->begin_pass(read, now_, target_size_[0], target_size_[1]);
+  const auto changed = read_signals(read);
   note_arrivals(changed);
   watchers_.wake_readers(changed);
   watchers_.wake_due(now_);
@@ -248,7 +262,9 @@ Result<UpdatePolicy> Engine::pass(Instant read, Instant shown, displaylist::Patc
   const UpdatePolicy lamps =
       reporter_ ? reporter_->report({read, patch, animating, target_size_[0], target_size_[1]})
                 : UpdatePolicy::idle();
-  if (animating || !actions_.empty()) return UpdatePolicy::now();
+  const bool settled = !animating && actions_.empty();
+  if (witness_) witness_->end_pass(*this, {view_->values(), resumed, settled});
+  if (!settled) return UpdatePolicy::now();
   return watchers_.policy() | presenter_due_ | surfaces_.policy() | lamps;
 }
 

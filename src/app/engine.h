@@ -9,6 +9,7 @@
 #include "app/logic/alerts.h"
 #include "app/logic/rules.h"
 #include "app/prepare/lamp_reporter.h"
+#include "app/record/witness.h"
 #include "app/surfaces/surface_nodes.h"
 #include "signals/table/view.h"
 
@@ -42,6 +43,13 @@ class Engine final : public Cluster {
   /// there and returns true: its next pass jumps to the present, and repeats no chime.
   Result<bool> carry_on_in(const guard::Carryover& carryover);
 
+  /// Borrows `witness`.
+  void be_witnessed_by(Witness* witness) { witness_ = witness; }
+  /// All that it remembers, but for signals, transitions and the state of an app in C++.
+  void save_state(std::string& bytes) const;
+  /// Before the first pass. False if an engine of another app has saved it.
+  bool restore_state(std::string_view bytes);
+
   /// Readable when signals have changed.
   int wake_fd() const { return view_->wake_fd(); }
   /// From the next pass on, tells the monitor where the telltales are. Their rules go on from what
@@ -50,7 +58,7 @@ class Engine final : public Cluster {
   const Binder& binder() const { return binder_; }
   scene::Scene& scene() { return scene_; }
   SurfaceNodes& surfaces() { return surfaces_; }
-  void post(Action action) { actions_.push_back(std::move(action)); }
+  void post(Action action);
   /// Reads the signals as they are at `read`, reduces the actions, and appends to `patch` what
   /// changes for a frame that is seen at `shown`. After an error, the picture must not be used.
   Result<UpdatePolicy> pass(Instant read, Instant shown, displaylist::Patch& patch);
@@ -74,6 +82,7 @@ class Engine final : public Cluster {
   Result<> compile(bool thorough);
   Result<> open_view();
   void watch_inputs();
+  std::span<const signals::SignalId> read_signals(Instant read);
   void note_arrivals(std::span<const signals::SignalId> changed);
   void settle(Instant read);
   void reduce(const Action& action);
@@ -98,6 +107,7 @@ class Engine final : public Cluster {
   std::vector<FieldCopier> fields_;
   std::optional<signals::SignalView> view_;
   std::optional<guard::Carryover> carryover_;
+  Witness* witness_ = nullptr;
   Findings findings_;
   Size size_;
   Transform output_;

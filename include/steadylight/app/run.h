@@ -39,6 +39,8 @@ struct RunOptions {
   bool fast = false;
   /// With `fast`, keeps the last picture until the run is stopped.
   bool hold = false;
+  /// A fault record to print and show, in place of the app's sources.
+  std::string replay;
 };
 
 /// Runs an app until it ends. The calling process becomes its supervisor, and must have no other

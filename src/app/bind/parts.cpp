@@ -96,7 +96,7 @@ void bind_meter(const Part& part) {
   part.target.change().meter_definition = meter.definition;
   Watcher& watcher = part.begin("meter");
   watcher.task = [&target = part.target, &meter, &watchers = part.binder.watchers(),
-                  smoother = Smoother(meter.smoothing),
+                  &smoother = part.binder.watchers().kept().make(Smoother(meter.smoothing)),
                   quantity = Quantity(part, watcher, ValueType::Number)](Instant now) mutable {
     const Reading* reading = quantity.reading();
     std::optional<double> goal;

@@ -16,8 +16,10 @@ void follow_choice(Binder& binder, const ChoiceSpec& spec, std::span<const std::
                    const MakeApply& make_apply) {
   Watcher& watcher = binder.watchers().add();
   const Choice choice(spec, {binder.watchers(), binder.problems(), watcher}, allowed);
-  on_change(watcher, [choice, apply = make_apply(choice.outcomes())] {
-    if (const auto picked = choice.pick()) apply(*picked);
+  on_change(watcher, [choice, apply = make_apply(choice.outcomes()),
+                      &last = binder.watchers().kept().make(SIZE_MAX)] {
+    last = choice.pick().value_or(last);
+    if (last < choice.outcomes().size()) apply(last);
   });
 }
 

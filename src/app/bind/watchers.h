@@ -60,6 +60,7 @@ class Watchers {
 
   /// What the next renderer needs if this one is lost. Add to it while the app loads.
   guard::KeptState& kept() { return kept_; }
+  const guard::KeptState& kept() const { return kept_; }
   /// Wakes all, in a renderer that takes over from another.
   void resume();
   /// From resume() until finish_resuming(): tasks jump to the present, and make up for nothing.

@@ -35,6 +35,7 @@ std::optional<std::size_t> AlertQueue::most_urgent() const {
 }
 
 AlertQueue::Decision AlertQueue::decide(Instant now) {
+  if (shown_ >= specs_.size()) shown_.reset();  // It may come from a fault record's file.
   if (shown_ && specs_[*shown_].most_time && now >= shown_since_ + *specs_[*shown_].most_time) {
     states_[*shown_].dismissed = states_[*shown_].raised.has_value();
   }

@@ -109,9 +109,15 @@ void Values::integrate(const Named<ValueSpec>& value, Watchers& watchers, Proble
   if (!rate) return;
   Watcher& watcher = watchers.add();
   const Reading& reading = watchers.read(&watcher, *value.value.integrate, {.unit = rate->name});
+  struct Integral {
+    double last_rate = 0;
+    double gained = 0;
+    Instant last;
+    Instant published;
+  };
   watcher.task = [this, &value, &reading, id = id_of(value.name), per_second = rate->value,
-                  last_rate = 0.0, gained = 0.0, last = Instant(),
-                  published = Instant()](Instant now) mutable {
+                  &integral = watchers.kept().make(Integral{})](Instant now) {
+    auto& [last_rate, gained, last, published] = integral;
     if (watchers_->resuming()) gained = last_rate = 0;
     gained += last_rate * per_second * to_seconds(now - last);
     last = now;

@@ -7,6 +7,7 @@
 #include "app/loop/looper.h"
 #include "app/loop/workload.h"
 #include "app/prepare/lamp_rules.h"
+#include "app/record/playback.h"
 #include "base/log.h"
 #include "steadylight/buffers/serve.h"
 
@@ -93,26 +94,18 @@ guard::OutputLoopSettings output_settings_of(const AppSpec& app, const Definitio
   return settings;
 }
 
-std::vector<std::string> files_of(const AppSpec& app) {
-  const std::string& design = app.design.paths.design;
-  std::vector<std::string> files{app.path, design,
-                                 design.substr(0, design.rfind('.')) + ".variables.json"};
-  for (const signals::SourceConfig& source : app.signals.sources) {
-    if (!source.dbc.empty()) files.push_back(source.dbc);
-  }
-  return files;
-}
-
 /// Reads the app again. Its values go on from where `running` has them.
 Result<guard::Workload> reload(const Definition& definition, const RunOptions& options,
-                               const signals::SignalTable& running, FileWatch& watch) {
+                               const signals::SignalTable& running, FileWatch& watch,
+                               FaultRecorder& recorder) {
   SL_TRY_ASSIGN(const AppSpec app, read_app(definition.toml_path));
   watch.follow(files_of(app));
   const signals::Catalogue& known = running.plan().catalogue();
   SL_TRY_ASSIGN(auto view,
                 signals::SignalView::open(running, signals::Viewer::Supervisor, known.ids()));
   view.update(monotonic_now());
-  return make_workload(app, definition, options, held_values(app.values, known, view.values()));
+  return make_workload(app, definition, options, held_values(app.values, known, view.values()),
+                       recorder);
 }
 
 }  // namespace
@@ -120,28 +113,41 @@ Result<guard::Workload> reload(const Definition& definition, const RunOptions& o
 Result<guard::Ending> launch(const Definition& definition, const RunOptions& options) {
   SL_TRY(check_options(options));
   SL_TRY_ASSIGN(const AppSpec app, read_app(definition.toml_path));
-  SL_TRY_ASSIGN(auto workload, make_workload(app, definition, options, {}));
+  if (!options.replay.empty()) {
+    SL_TRY(
+        play_fault_record(app, definition, options, output_settings_of(app, definition, options)));
+    return guard::Ending{};
+  }
+  FaultRecorder recorder(state_folder_of(app, options));
+  SL_TRY_ASSIGN(auto workload, make_workload(app, definition, options, {}, recorder));
   SL_TRY_ASSIGN(const auto listener, open_listener(options));
   warn_of_surprises(app, options);
   Capture capture(options);
-  guard::SupervisorSettings settings{.display = output_settings_of(app, definition, options),
-                                     .lockstep = options.fast,
-                                     .hold = options.hold,
-                                     .priority = app.displays[0].priority,
-                                     .frames = options.frames,
-                                     .seconds = options.seconds,
-                                     .listener = listener ? &*listener : nullptr,
-                                     .buffer_service = buffer_service_of(app),
-                                     .on_shown = std::bind_front(&Capture::add, &capture),
-                                     .on_end = std::bind_front(&Capture::finish, &capture)};
+  const auto on_shown = [&](const present::Display& display, Instant time) {
+    recorder.note_flip(time);
+    return capture.add(display, time);
+  };
+  guard::SupervisorSettings settings{
+      .display = output_settings_of(app, definition, options),
+      .lockstep = options.fast,
+      .hold = options.hold,
+      .priority = app.displays[0].priority,
+      .frames = options.frames,
+      .seconds = options.seconds,
+      .listener = listener ? &*listener : nullptr,
+      .buffer_service = buffer_service_of(app),
+      .on_shown = on_shown,
+      .on_fault = std::bind_front(&FaultRecorder::note_fault, &recorder),
+      .on_end = std::bind_front(&Capture::finish, &capture)};
   if (!options.watch) return guard::supervise(std::move(workload), settings);
 
   SL_TRY_ASSIGN(FileWatch watch, FileWatch::create());
   watch.follow(files_of(app));
   settings.reload_fd = watch.fd();
   settings.reload = [&](const signals::SignalTable& running) {
-    return watch.take_change() ? std::optional(reload(definition, options, running, watch))
-                               : std::nullopt;
+    return watch.take_change()
+               ? std::optional(reload(definition, options, running, watch, recorder))
+               : std::nullopt;
   };
   return guard::supervise(std::move(workload), settings);
 }

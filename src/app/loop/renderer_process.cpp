@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "app/loop/looper.h"
+#include "app/record/chronicler.h"
 #include "base/log.h"
 
 namespace steadylight::app {
@@ -26,7 +27,9 @@ Result<> run_on_two_threads(ReducerLoop& reducer, Looper& looper, Exchange& exch
 class LoadedApp final : public guard::RendererTemplate {
  public:
   LoadedApp(const RendererRecipe& recipe, std::unique_ptr<Engine> engine)
-      : recipe_(recipe), engine_(std::move(engine)) {}
+      : recipe_(recipe), engine_(std::move(engine)) {
+    engine_->be_witnessed_by(&chronicler_);
+  }
 
   guard::PictureSize size() const override { return {engine_->width(), engine_->height()}; }
 
@@ -106,6 +109,7 @@ class LoadedApp final : public guard::RendererTemplate {
   }
 
   const RendererRecipe& recipe_;
+  Chronicler chronicler_{recipe_.evidence->journal, recipe_.table.plan().catalogue()};
   std::unique_ptr<Engine> engine_;
   /// What the engine was last fitted to.
   guard::PictureSize size_;

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "app/loop/reducer_loop.h"
+#include "app/record/fault_recorder.h"
 #include "app/surfaces/services.h"
 #include "guard/crew/workload.h"
 #include "guard/process/carryover.h"
@@ -18,6 +19,7 @@ struct RendererRecipe {
   guard::Carryover carryover;
   /// Null if the display has no surfaces.
   std::shared_ptr<const SurfaceServices> surfaces;
+  std::shared_ptr<const Evidence> evidence;
 };
 
 /// Loads the design, in the process that is to fork the renderers. Borrows `recipe`.

@@ -7,20 +7,15 @@
 namespace steadylight::app {
 namespace {
 
-std::string state_folder_of(const AppSpec& app, const RunOptions& options) {
-  if (std::ranges::none_of(app.values, [](const auto& value) { return value.value.stored; }))
-    return "";
-  if (!options.state_folder.empty() || options.fast) return options.state_folder;
-  return app.state.folder.empty() ? default_state_folder(app.path) : app.state.folder;
-}
-
 RendererSettings renderer_settings_of(const AppSpec& app, const RunOptions& options) {
   const bool must_repeat = options.fast && options.renderer == render::RendererKind::Auto;
+  const bool stores =
+      std::ranges::any_of(app.values, [](const auto& value) { return value.value.stored; });
   return {.kind = must_repeat ? render::RendererKind::Cpu : options.renderer,
           .threads = options.threads,
           .lockstep = options.fast,
           .audible = !options.fast && options.output != present::OutputKind::Virtual,
-          .state_folder = state_folder_of(app, options)};
+          .state_folder = stores ? state_folder_of(app, options) : ""};
 }
 
 /// Only the first display has the app's logic.
@@ -39,6 +34,11 @@ Result<RendererRecipe> make_recipe(const AppSpec& app, std::size_t display,
 
 }  // namespace
 
+std::string state_folder_of(const AppSpec& app, const RunOptions& options) {
+  if (!options.state_folder.empty() || options.fast) return options.state_folder;
+  return app.state.folder.empty() ? default_state_folder(app.path) : app.state.folder;
+}
+
 Result<signals::SignalTable> make_table(const AppSpec& app, signals::Timing timing,
                                         const HeldValues& held) {
   SL_TRY_ASSIGN(const auto plan, signals::SignalPlan::load(app.signals));
@@ -48,7 +48,8 @@ Result<signals::SignalTable> make_table(const AppSpec& app, signals::Timing timi
 }
 
 Result<guard::Workload> make_workload(const AppSpec& app, const Definition& definition,
-                                      const RunOptions& options, HeldValues carried) {
+                                      const RunOptions& options, HeldValues carried,
+                                      FaultRecorder& recorder) {
   const RendererSettings settings = renderer_settings_of(app, options);
   if (!settings.state_folder.empty()) {
     std::ranges::move(recover_stored_values(settings.state_folder), std::back_inserter(carried));
@@ -59,6 +60,7 @@ Result<guard::Workload> make_workload(const AppSpec& app, const Definition& defi
   const auto recipes = std::make_shared<std::vector<RendererRecipe>>();
   for (std::size_t display = 0; display < app.displays.size(); ++display) {
     SL_TRY_ASSIGN(auto made, make_recipe(app, display, definition, table, settings));
+    SL_TRY_ASSIGN(made.evidence, recorder.follow(made.app, table));
     const RendererRecipe& recipe = recipes->emplace_back(std::move(made));
     if (!recipe.surfaces) continue;
     for (const auto& [role, body] : recipe.surfaces->processes())

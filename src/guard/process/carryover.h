@@ -27,10 +27,22 @@ class KeptState {
     size_ += objects.size_bytes();
   }
 
+  /// Keeps a copy of `initial`, which lives as long as this does.
+  template <typename T>
+  T& make(const T& initial) {
+    const auto object = std::make_shared<T>(initial);
+    owned_.push_back(object);
+    keep(*object);
+    return *object;
+  }
+
+  std::span<const std::span<std::byte>> pieces() const { return pieces_; }
+
  private:
   friend class Carryover;
 
   std::vector<std::span<std::byte>> pieces_;
+  std::vector<std::shared_ptr<void>> owned_;
   std::size_t size_ = 0;
 };
 

@@ -2,6 +2,7 @@
 #include <bit>
 #include <cmath>
 
+#include "base/hash.h"
 #include "guard/link.h"
 #include "guard/safe/file_fields.h"
 
@@ -21,13 +22,6 @@ using NumberOrText = std::variant<double, std::string>;
 
 template <typename T>
 concept StoredAsNumber = std::is_integral_v<T> || std::is_enum_v<T>;
-
-/// FNV-1a.
-std::uint64_t checksum_of(std::string_view bytes) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char byte : bytes) hash = (hash ^ static_cast<std::uint8_t>(byte)) * 0x100000001b3;
-  return hash;
-}
 
 class FieldWriter {
  public:
@@ -200,7 +194,7 @@ bool is_sound(const SafeScreen& screen) {
 std::string seal_safe_screen(std::string_view body) {
   FieldWriter header{std::string(kSafeScreenMagic)};
   header.put(kSafeScreenVersion);
-  header.put(checksum_of(body));
+  header.put(stable_hash(body));
   return header.bytes.append(body);
 }
 
@@ -219,7 +213,7 @@ Result<SafeScreen> read_safe_screen(std::string_view bytes, const std::string& n
                 version, kSafeScreenVersion);
   }
   const std::uint64_t checksum = reader.number();
-  if (reader.failed() || checksum != checksum_of(reader.rest())) {
+  if (reader.failed() || checksum != stable_hash(reader.rest())) {
     return fail("{}: the safe screen is cut short or damaged", name);
   }
   SafeScreen screen;
