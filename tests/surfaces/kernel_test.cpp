@@ -24,9 +24,13 @@ class SurfaceKernel : public testing::Test {
   }
 };
 
+/// It needs virtio, and changes which drivers are loaded.
+using OddKernel = SurfaceKernel;
+
 /// A frame in a dma-buf of the card, which is the one kind that the software driver can import.
-std::shared_ptr<VideoFrame> frame_on_card(std::shared_ptr<const buffers::Mapping>& mapping) {
-  const auto heap = buffers::make_dumb_heap(OwnedFd(open(kCard, O_RDWR | O_CLOEXEC)));
+std::shared_ptr<VideoFrame> frame_on_card(const char* card, VideoFormat format,
+                                          std::shared_ptr<const buffers::Mapping>& mapping) {
+  const auto heap = buffers::make_dumb_heap(OwnedFd(open(card, O_RDWR | O_CLOEXEC)));
   const buffers::Settings settings{
       .count = 1,
       .size = 64 * 64 * 4,
@@ -38,15 +42,17 @@ std::shared_ptr<VideoFrame> frame_on_card(std::shared_ptr<const buffers::Mapping
   const auto pool = std::make_shared<buffers::HeapAllocation>(
       buffers::allocate_buffers(*heap, settings, "frame").value());
   mapping = std::make_shared<buffers::Mapping>(buffers::Mapping::map(pool->buffers[0]).value());
-  return std::make_shared<VideoFrame>(VideoFrame{.format = VideoFormat::Xbgr8888,
+  return std::make_shared<VideoFrame>(VideoFrame{.format = format,
                                                  .width = 64,
-                                                 .height = 64,
+                                                 .height = 32,
                                                  .stride = 256,
+                                                 .chroma_offset = 32 * 256,
                                                  .memory = {pool, mapping->bytes().data()},
                                                  .dma_buf = pool->buffers[0].fd.get()});
 }
 
-TEST_F(SurfaceKernel, GlesDrawsThroughGbmIntoTheScreensBuffersAndReadsADmaBufInPlace) {
+/// Shows a frame of each format on the first card, drawn by the driver of `gpu`.
+render::GpuCounts show_through_gles(const char* gpu, int samples) {
   const auto output =
       present::open_output({.kind = present::OutputKind::Kms, .displays = {{.mode = kSmallMode}}})
           .value();
@@ -54,33 +60,61 @@ TEST_F(SurfaceKernel, GlesDrawsThroughGbmIntoTheScreensBuffersAndReadsADmaBufInP
   present::SwapChain chain = present::SwapChain::create(display).value();
   render::RendererSettings settings =
       gles_settings(display.mode().width, display.mode().height, {0, 0, 0.2F, 1});
-  settings.gpu.device = kCard;
-  settings.gpu.frames_are_on_device = true;
+  settings.gpu.device = gpu;
+  settings.gpu.samples = samples;
   RendererPair pair(settings);
+  // QEMU 7.2 emulates some AVX2 gathers wrongly, so the picture to expect is drawn without them.
+  render::CpuRenderer plain(
+      {settings.width, settings.height, settings.background, 1, render::instruction_sets().back()});
   std::shared_ptr<const buffers::Mapping> mapping;
-  const std::shared_ptr<VideoFrame> video = frame_on_card(mapping);
-  for (int frame = 0; frame < 3; ++frame) {
-    std::ranges::fill(mapping->bytes(), std::byte(60 * (frame + 1)));
+  int frame = 0;
+  for (const VideoFormat format : {VideoFormat::Xbgr8888, VideoFormat::Nv12, VideoFormat::Yuyv}) {
+    const std::shared_ptr<VideoFrame> video = frame_on_card(gpu, format, mapping);
+    std::ranges::generate(mapping->bytes(),
+                          [next = 0]() mutable { return std::byte(next++ % 251); });
     const ImagePaint paint{std::make_shared<const Pixmap>(1, 1), Transform::scale(60, 60),
-                           ImageEdge::Clamp, 1, std::make_shared<const VideoFrame>(*video)};
+                           ImageEdge::Clamp, 1, video};
     Patch patch =
         patch_of({Draw{Rect{0, 0, 60, 60}, paint},
-                  Draw{Arc{{30, 30, 90, 90}, 0, 90.F * (frame + 1), 0.7F}, Color{1, 0.5F, 0, 1}}});
+                  Draw{Arc{{30, 30, 90, 90}, 0, 90.F * ++frame, 0.7F}, Color{1, 0.5F, 0, 1}}});
     Patch copy = patch;
-    pair.cpu.apply(copy);
+    plain.apply(copy);
     pair.gpu.apply(patch);
     const present::BackBuffer buffer = chain.acquire().value();
-    ASSERT_TRUE(pair.gpu.draw(buffer.pixels, buffer.age, buffer.fd));
-    ASSERT_TRUE(chain.present({.buffer = buffer.index}));
-    ASSERT_TRUE(chain.wait_until_waiting(0));
+    EXPECT_TRUE(pair.gpu.draw(buffer.pixels, buffer.age, buffer.fd));
+    EXPECT_TRUE(chain.present({.buffer = buffer.index}));
+    EXPECT_TRUE(chain.wait_until_waiting(0));
+    plain.draw(pair.by_cpu.view(), 0);
+    EXPECT_LE(levels_apart(display.screenshot(), pair.by_cpu), 3) << frame;
   }
-  pair.cpu.draw(pair.by_cpu.view(), 0);
-  EXPECT_LE(levels_apart(display.screenshot(), pair.by_cpu), 1);
-  EXPECT_EQ(pair.counts().imported_buffers, 3);
-  EXPECT_EQ(pair.counts().read_back_bytes, 0);
+  return pair.counts();
 }
 
-void expect_vivid_on_screen(const char* renderer, const std::string& more_toml) {
+/// The guest's modules are in the root of its first process.
+void in_guest_root(const std::string& script) {
+  const Outcome outcome =
+      Process({"/usr/sbin/chroot", "/proc/1/root", "/bin/sh", "-c", script}).wait();
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+}
+
+TEST_F(SurfaceKernel, GlesDrawsThroughGbmIntoTheScreensBuffersAndReadsDmaBufsInPlace) {
+  for (const int samples : {0, 4}) {
+    const render::GpuCounts counts = show_through_gles(kCard, samples);
+    EXPECT_EQ(counts.imported_buffers, 2 + 3);
+    EXPECT_EQ(counts.read_back_bytes, 0);
+  }
+}
+
+TEST_F(OddKernel, TheGpuAndTheDisplayAreTwoDevices) {
+  in_guest_root("modprobe vkms");
+  const render::GpuCounts counts = show_through_gles("/dev/dri/card1", 0);
+  // A software driver cannot reach another device's memory, so it copies to the screen.
+  EXPECT_EQ(counts.imported_buffers, 3);
+  EXPECT_GT(counts.read_back_bytes, 0);
+}
+
+void expect_vivid_on_screen(const char* renderer, const std::string& more_toml,
+                            bool copied = false) {
   const SurfaceApp app({{"#camera", 0}},
                        "[[surface]]\nnode = '#camera'\ncamera = '/dev/video0'\nfit = 'stretch'\n"
                        "timeout_ms = 60000\n" +
@@ -89,7 +123,7 @@ void expect_vivid_on_screen(const char* renderer, const std::string& more_toml) 
       Process(app.command(2, {"--output", "kms", "--mode", kSmallMode, "--renderer", renderer}))
           .wait();
   ASSERT_EQ(outcome.status, 0) << outcome.err;
-  EXPECT_EQ(outcome.err.find("copied"), std::string::npos) << outcome.err;
+  EXPECT_EQ(outcome.err.find("copied") != std::string::npos, copied) << outcome.err;
   // Its default pattern is the 75% colour bars. The square design is centred on the screen.
   const Pixmap screen = app.last_frame();
   const int left = (screen.width - screen.height) / 2;
@@ -108,6 +142,11 @@ TEST_F(SurfaceKernel, TheVividCameraCapturesIntoDmaBufsAndShowsThroughGles) {
 
 TEST_F(SurfaceKernel, TheVividCameraCapturesIntoMemfdsAndShowsThroughTheCpu) {
   expect_vivid_on_screen("cpu", "[buffers]\nsocket = 'buffers'\n");
+}
+
+TEST_F(OddKernel, ACameraThatNeedsContiguousMemoryIsCopied) {
+  in_guest_root("rmmod vivid && modprobe vivid allocators=1");
+  expect_vivid_on_screen("cpu", "", true);
 }
 
 }  // namespace

@@ -1,5 +1,8 @@
 // How a context shares memory with other devices and processes.
+#include <drm.h>
 #include <drm_fourcc.h>
+#include <fcntl.h>
+#include <sys/ioctl.h>
 
 #include <algorithm>
 #include <vector>
@@ -37,11 +40,22 @@ std::vector<EGLint> attributes_of(const DmaBufImage& image, bool with_modifier) 
   return list;
 }
 
+/// Mesa's software drivers take any dma-buf, but reach its memory as a dumb buffer of their card,
+/// and may crash if that fails. The card is opened anew, since handles are not counted.
+bool is_dumb_buffer_of(const OwnedFd& card, int dma_buf) {
+  const OwnedFd own(open(fmt::format("/proc/self/fd/{}", card.get()).c_str(), O_RDWR | O_CLOEXEC));
+  drm_prime_handle imported{.fd = dma_buf};
+  if (ioctl(own.get(), DRM_IOCTL_PRIME_FD_TO_HANDLE, &imported) != 0) return false;
+  drm_mode_map_dumb place{.handle = imported.handle};
+  return ioctl(own.get(), DRM_IOCTL_MODE_MAP_DUMB, &place) == 0;
+}
+
 }  // namespace
 
 bool Context::import_into_texture(const DmaBufImage& source) const {
   const Handles& own = *handles_;
-  if (own.create_image == nullptr) return false;
+  if (own.create_image == nullptr || (is_software() && !is_dumb_buffer_of(own.node, source.fd)))
+    return false;
   // Linear is named too, since with no modifier a driver may assume its own tiling.
   const std::vector<EGLint> attributes = attributes_of(source, own.query_modifiers != nullptr);
   EGLImageKHR image = own.create_image(own.display, EGL_NO_CONTEXT, EGL_LINUX_DMA_BUF_EXT, nullptr,

@@ -15,12 +15,11 @@ bool same_texture(const Shader& one, const Shader& other) {
 
 }  // namespace
 
-GlesPainter::GlesPainter(const Context& context, const Programs& programs, bool imports,
-                         GpuCounts& counts)
+GlesPainter::GlesPainter(const Context& context, const Programs& programs, GpuCounts& counts)
     : context_(context),
       programs_(programs),
       counts_(counts),
-      images_(context, imports, counts),
+      images_(context, counts),
       filters_(programs, counts) {
   gl().glGenBuffers(1, &quad_buffer_);
   gl().glGenVertexArrays(1, &vertex_array_);

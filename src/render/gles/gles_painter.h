@@ -19,8 +19,7 @@ struct GlTarget {
 /// Draws compositions with OpenGL ES 3.0. The context must be current at every call.
 class GlesPainter final : public Painter {
  public:
-  /// With `imports`, it reads the dma-bufs of producers in place if the driver can.
-  GlesPainter(const Context& context, const Programs& programs, bool imports, GpuCounts& counts);
+  GlesPainter(const Context& context, const Programs& programs, GpuCounts& counts);
   ~GlesPainter() override;
 
   /// Sets all the state of GL that drawing relies on. Call it before each frame.

@@ -62,7 +62,6 @@ class GlesGpu final : public Gpu {
   void draw_off_screen(StagedList& list, int age);
 
   Context context_;
-  bool imports_;
   int samples_;
   Duration patience_ = kWarmUpPatience;
   GpuCounts counts_;
@@ -90,13 +89,10 @@ Result<std::unique_ptr<Gpu>> GlesGpu::open(const GpuSettings& settings) {
   return gpu;
 }
 
-// A software driver can map buffers only through a card's own node, which is never the default.
 GlesGpu::GlesGpu(Context context, const GpuSettings& settings)
     : context_(std::move(context)),
-      imports_(!context_.is_software() || !settings.device.empty()),
       samples_(settings.samples),
-      painter_(context_, programs_, !context_.is_software() || settings.frames_are_on_device,
-               counts_) {}
+      painter_(context_, programs_, counts_) {}
 
 GlesGpu::~GlesGpu() {
   // A lost context has freed its objects already.
@@ -189,8 +185,7 @@ std::optional<TiledBuffer> GlesGpu::make_tiled_buffer(int width, int height,
 const Texture* GlesGpu::imported(const GpuTarget& target) {
   const auto& [pixels, fd, tiling] = target;
   struct stat file{};
-  if (!imports_ || fd < 0 || pixels.layout != PixelLayout::Argb8888 || fstat(fd, &file) != 0)
-    return nullptr;
+  if (fd < 0 || pixels.layout != PixelLayout::Argb8888 || fstat(fd, &file) != 0) return nullptr;
   const std::pair identity{file.st_dev, file.st_ino};
   if (const auto known = targets_.find(identity); known != targets_.end())
     return known->second.get();

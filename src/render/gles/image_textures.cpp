@@ -90,7 +90,7 @@ void ImageTextures::load_frame(const VideoFrame& frame, Entry& entry) {
   const std::span<const FramePlane> planes(both.data(), is_nv12 ? 2 : 1);
   const std::array shape{frame.width, frame.height, frame.stride, frame.chroma_offset};
   if (std::exchange(entry.shape, shape) != shape) {
-    entry.imported = imports_ && frame.dma_buf >= 0;
+    entry.imported = frame.dma_buf >= 0;
     for (const FramePlane& plane : planes) {
       plane.texture.bind(Unit::Spare);
       entry.imported = entry.imported && context_.import_into_texture(plane.place);

@@ -14,8 +14,7 @@ namespace steadylight::render {
 /// Keeps a texture for each image and each buffer of a producer, for as long as that exists.
 class ImageTextures {
  public:
-  ImageTextures(const Context& context, bool imports, GpuCounts& counts)
-      : context_(context), imports_(imports), counts_(counts) {}
+  ImageTextures(const Context& context, GpuCounts& counts) : context_(context), counts_(counts) {}
 
   /// Uploads the shader's image or frame if it is new.
   void load(const Shader& shader);
@@ -42,7 +41,6 @@ class ImageTextures {
   void load_frame(const displaylist::VideoFrame& frame, Entry& entry);
 
   const Context& context_;
-  bool imports_;
   GpuCounts& counts_;
   std::map<const void*, Entry> entries_;
 };

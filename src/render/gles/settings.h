@@ -22,8 +22,6 @@ struct GpuSettings {
   /// Draws in the caller's context, which must be current at every call. Its state is changed.
   bool in_current_context = false;
   bool accepts_software = true;
-  /// A software driver takes any dma-buf as a texture, but can read only those of its own card.
-  bool frames_are_on_device = false;
   /// Draws once with each program at the start, since some drivers compile only then.
   bool warms_up = true;
   /// 0 draws straight into a buffer that can be imported. 1 always draws off screen and copies the
