@@ -45,7 +45,7 @@ std::string drive_log() {
   for (int frame = 0; frame < 3200; ++frame) {
     if (frame >= 2400 && frame < 2496) continue;
     const int speed = 10 * std::min(frame, 3200 - frame);
-    log += fmt::format("({}.{:06}) can0 100#{:02X}{:02X}{:02X}\n", 2'147'483'628 + frame / 50,
+    log += fmt::format("({}.{:06}) can0 100#{:02X}{:02X}{:02X}\n", 2'147'483'628L + frame / 50,
                        frame % 50 * 20'000, speed & 0xff, speed >> 8, (frame + 14) % 16);
   }
   return log;
