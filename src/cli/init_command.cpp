@@ -27,10 +27,12 @@ Command init_command() {
             if (!call->force && access(path.c_str(), F_OK) == 0) {
               return fail("{} exists; --force replaces it, and -o names another file", path);
             }
-            SL_TRY_ASSIGN(const std::string text, app::starter_toml(call->request));
-            SL_TRY(write_file(path, text));
-            fmt::print("Wrote {0}. `steadylight check {0}` says what it still needs.\n",
-                       printable(path));
+            SL_TRY_ASSIGN(const app::Starter starter, app::starter_toml(call->request));
+            SL_TRY(write_file(path, starter.text));
+            fmt::print(
+                "Wrote {0} for the frame '{1}'; --root picks another.\n`steadylight check {0}` "
+                "says what it still needs.\n",
+                printable(path), printable(starter.root));
             return {};
           }};
 }

@@ -78,11 +78,22 @@ void add_once(std::vector<std::string>& lines, std::string line) {
   if (std::ranges::find(lines, line) == lines.end()) lines.push_back(std::move(line));
 }
 
+/// One line serves all the nodes that lack a font.
+void add_missing_font(const scene::Problem& problem, std::string_view node, Findings& findings) {
+  const std::string_view cause = std::string_view(problem.message).substr(node.size());
+  const auto has_cause = [&](const std::string& line) { return line.ends_with(cause); };
+  if (std::ranges::none_of(findings.missing_assets, has_cause)) {
+    findings.missing_assets.push_back(problem.message);
+  }
+}
+
 void examine_assets(const scene::Catalog& catalog, std::size_t entry, const Claims& claims,
                     Findings& findings) {
   for (const scene::Problem& problem : catalog.problems_of(entry)) {
     if (problem.kind == scene::ProblemKind::Undrawable) {
       add_once(findings.warnings, problem.message);
+    } else if (problem.kind == scene::ProblemKind::MissingFont) {
+      add_missing_font(problem, scene::describe(catalog.path_of(entry)), findings);
     } else if (problem.kind != scene::ProblemKind::MissingImage) {
       add_once(findings.missing_assets, problem.message);
     } else if (!has_claim(claims, {"image", "color"})) {
@@ -194,11 +205,12 @@ void examine_nodes(const Scope& scope, bool thorough, Findings& findings) {
   for (std::size_t index = 0; index < reachable.size(); ++index) {
     if (!reachable[index]) continue;
     examine_assets(catalog, index, claims[index], findings);
-    const auto advice = [&](PlaceholderKind kind) {
-      return fmt::format("bind its '{}', or add it to 'static' or 'hidden' in [design]",
-                         key_that_binds(kind));
-    };
     const scene::CatalogEntry& entry = catalog.entries()[index];
+    const auto advice = [&](PlaceholderKind kind) {
+      return fmt::format(
+          "bind its '{}', or add it to 'static' or 'hidden' in [design]",
+          is_plain_drawing(entry, kind) ? "visible', 'image' or 'meter" : key_that_binds(kind));
+    };
     const auto kind = placeholder_kind(entry, has_claim(claims[index], {"placeholder"}));
     if (kind && !is_settled(entry, *kind, claims[index])) {
       ++findings.unbound_count;

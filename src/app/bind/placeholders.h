@@ -16,6 +16,11 @@ enum class PlaceholderKind : std::uint8_t { Telltale, Text, Meter, Variant };
 std::optional<PlaceholderKind> placeholder_kind(const scene::CatalogEntry& entry,
                                                 bool listed = false);
 
+/// A placeholder with no meter data, which may as well be a lamp or a picture as a needle.
+inline bool is_plain_drawing(const scene::CatalogEntry& entry, PlaceholderKind kind) {
+  return kind == PlaceholderKind::Meter && !entry.meter;
+}
+
 /// For each entry that is not named as a placeholder, but looks like a reading, a lamp or a state:
 /// how it would be bound.
 std::vector<std::optional<PlaceholderKind>> suspect_nodes(const scene::Catalog& catalog);

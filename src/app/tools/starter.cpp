@@ -44,8 +44,31 @@ Result<std::string> likeliest_root(const design::Document& document) {
                                                                               : best->id;
 }
 
-std::string design_section(const scene::Catalog& catalog, const std::string& file,
-                           const std::string& root) {
+std::string comment_on_other_roots(const design::Document& document, const std::string& root) {
+  constexpr int kMostListed = 20;
+  std::string lines;
+  int count = 0;
+  for (const design::View& view : document.contents().views) {
+    if (view.nested || !view.set_name.empty() || view.name == root || view.id == root) continue;
+    if (++count <= kMostListed) lines += fmt::format("#   {}\n", toml_string(view.name));
+  }
+  return lines.empty() ? "" : "# `init --root` can pick another frame, such as:\n" + lines;
+}
+
+std::string static_suggestion(const scene::Catalog& catalog) {
+  std::set<std::string> names;
+  for (std::size_t index = 0; index < catalog.entries().size(); ++index) {
+    const auto kind = placeholder_kind(catalog.entries()[index]);
+    if (kind && is_plain_drawing(catalog.entries()[index], *kind))
+      names.insert(toml_name_of(catalog, index));
+  }
+  std::string list;
+  for (const std::string& name : names) list += (list.empty() ? "" : ", ") + name;
+  return fmt::format("# static = [{}]  # placeholders that keep their designed look\n", list);
+}
+
+std::string design_section(const design::Document& document, const scene::Catalog& catalog,
+                           const std::string& file, const std::string& root) {
   bool lacks_fonts = false;
   std::set<std::string> imageless;
   for (std::size_t entry = 0; entry < catalog.entries().size(); ++entry) {
@@ -56,7 +79,8 @@ std::string design_section(const scene::Catalog& catalog, const std::string& fil
     }
   }
   std::string text =
-      fmt::format("[design]\nfile = {}\nroot = {}\n", toml_string(file), toml_string(root));
+      fmt::format("[design]\nfile = {}\nroot = {}\n", toml_string(file), toml_string(root)) +
+      comment_on_other_roots(document, root);
   if (lacks_fonts) {
     text +=
         "# Some of its fonts are not installed. Name their folder, or a font to stand in.\n"
@@ -69,10 +93,7 @@ std::string design_section(const scene::Catalog& catalog, const std::string& fil
         "# The file lacks the images of these nodes. Name their folder, or hide the nodes.\n"
         "# images = \"images\"\n";
   }
-  return text +
-         fmt::format(
-             "# hidden = [{}]\n# static = []  # placeholders that keep their designed look\n",
-             hidden);
+  return text + fmt::format("# hidden = [{}]\n", hidden) + static_suggestion(catalog);
 }
 
 std::string list_of_suspects(const scene::Catalog& catalog) {
@@ -110,6 +131,7 @@ std::string binding_for(const scene::Catalog& catalog, std::size_t index, Placeh
       return head + fmt::format("# signal = \"SIGNAL\"\n# text = \"{{:.0f}}\"  # designed as {}\n",
                                 toml_string(entry.node->text->content.value));
     case PlaceholderKind::Meter:
+      if (!entry.meter) head += "# # A lamp or a picture takes `visible` or `image` instead.\n";
       return head + fmt::format("# signal = \"SIGNAL\"\n# meter = {{ min = 0, max = 100{}\n",
                                 entry.meter ? " }" : kMovementExample);
     case PlaceholderKind::Variant:
@@ -135,7 +157,7 @@ std::string binding_sections(const scene::Catalog& catalog) {
 
 }  // namespace
 
-Result<std::string> starter_toml(const StarterRequest& request) {
+Result<Starter> starter_toml(const StarterRequest& request) {
   SL_TRY_ASSIGN(const auto resources, scene::Resources::open({.design = request.design}));
   SL_TRY_ASSIGN(const std::string root, request.root.empty() ? likeliest_root(*resources.document)
                                                              : Result<std::string>(request.root));
@@ -146,8 +168,9 @@ Result<std::string> starter_toml(const StarterRequest& request) {
       request.design.starts_with('/')
           ? request.design
           : std::filesystem::proximate(request.design, folder, ignored).string();
-  return design_section(catalog, file, root) + list_of_suspects(catalog) +
-         std::string(kSourceSection) + binding_sections(catalog);
+  return Starter{root, design_section(*resources.document, catalog, file, root) +
+                           list_of_suspects(catalog) + std::string(kSourceSection) +
+                           binding_sections(catalog)};
 }
 
 }  // namespace steadylight::app

@@ -14,7 +14,12 @@ struct StarterRequest {
   std::string toml_path;
 };
 
+struct Starter {
+  std::string root;
+  std::string text;
+};
+
 /// The text of a first app.toml, with a binding to fill in for each placeholder.
-Result<std::string> starter_toml(const StarterRequest& request);
+Result<Starter> starter_toml(const StarterRequest& request);
 
 }  // namespace steadylight::app
