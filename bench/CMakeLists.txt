@@ -11,6 +11,9 @@ foreach(source IN LISTS sources)
   target_link_libraries(${name} PRIVATE steadylight_${layer} benchmark::benchmark_main)
   add_dependencies(benchmarks ${name})
 endforeach()
+target_link_libraries(guard_bench PRIVATE steadylight_app)
+target_compile_definitions(guard_bench PRIVATE
+  EXAMPLE_APP="${PROJECT_SOURCE_DIR}/examples/cluster/app.toml")
 target_link_libraries(render_bench PRIVATE steadylight_scene)
 target_compile_definitions(render_bench PRIVATE SCENE_DIR="${CMAKE_CURRENT_SOURCE_DIR}/scene")
 

@@ -108,6 +108,10 @@ UpdatePolicy LampReporter::report(const Pass& pass) {
   }
   changed |= std::exchange(was_animating_, pass.animating) || pass.animating;
   changed |= touches_lamps(pass.patch);
+  // A lamp that something else keeps from showing switches with no patch.
+  for (std::size_t lamp = 0; lamp < spots_.size(); ++lamp) {
+    changed |= !spots_[lamp].empty() && spots_[lamp].front().lit != binder_.lamps()[lamp].lit;
+  }
   if (changed) cut_again(pass);
 
   budget_ = kMovingPixelsInPass;

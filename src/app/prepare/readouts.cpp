@@ -10,7 +10,7 @@
 namespace steadylight::app {
 namespace {
 
-using Wording = guard::Readout::Wording;
+using SafeWording = guard::Readout::Wording;
 
 constexpr const char* kVssSpeed = "Vehicle.Speed";
 constexpr std::array kVssGears{"Vehicle.Powertrain.Transmission.SelectedGear",
@@ -100,13 +100,13 @@ class ReadoutMaker {
   }
 
   /// The template's first value, with the text before it and after it, in the first language.
-  Wording wording_of(const std::string& text) {
+  SafeWording wording_of(const std::string& text) {
     const auto& tables = app_.strings.tables;
     const auto pieces = problems_.take(
         binding_.node.origin,
         parse_text_template(
             text, tables.empty() ? std::span<const Named<std::string>>() : tables.front().value));
-    Wording wording;
+    SafeWording wording;
     for (const TextPiece& piece : pieces.value_or(std::vector<TextPiece>())) {
       (wording.value.empty() ? wording.before : wording.after) += piece.literal;
       if (piece.field != TextPiece::Field::Value) continue;
@@ -117,14 +117,14 @@ class ReadoutMaker {
     return wording;
   }
 
-  guard::Pick<Wording> speed_wording() {
+  guard::Pick<SafeWording> speed_wording() {
     std::string value = signal();
     if (value.empty() && binding_.text) {
       for (const std::string& text : pick_of(*binding_.text, {}).outcomes) {
         if (value.empty()) value = wording_of(text).value;
       }
     }
-    return constant_pick(Wording{.value = value});
+    return constant_pick(SafeWording{.value = value});
   }
 
   /// "R" serves as a gear, but not "Variant 3".
@@ -138,23 +138,23 @@ class ReadoutMaker {
            std::ranges::any_of(variants.table.rows, is_longer);
   }
 
-  guard::Pick<Wording> gear_wording(std::span<const std::string> variants) {
+  guard::Pick<SafeWording> gear_wording(std::span<const std::string> variants) {
     if (!binding_.text && binding_.variants.empty()) return plain_gear(signal());
     const guard::Pick<std::string> words = binding_.text
                                                ? pick_of(*binding_.text, {})
                                                : pick_of(bound_variant(binding_).value, variants);
     if (!binding_.text && reads_better_than(words)) return plain_gear(words.by);
-    guard::Pick<Wording> pick{words.by, words.by_unit, words.table};
+    guard::Pick<SafeWording> pick{words.by, words.by_unit, words.table};
     if (!pick.by.empty()) pick.table.no_data.reset();  // Dashes say it best.
     for (const std::string& text : words.outcomes) {
-      pick.outcomes.push_back(binding_.text ? wording_of(text) : Wording{.before = text});
+      pick.outcomes.push_back(binding_.text ? wording_of(text) : SafeWording{.before = text});
     }
     return pick;
   }
 
   /// VSS gives numbers to the gears that have letters.
-  guard::Pick<Wording> plain_gear(const std::string& value) const {
-    const Wording plain{.value = value, .by_label = true};
+  guard::Pick<SafeWording> plain_gear(const std::string& value) const {
+    const SafeWording plain{.value = value, .by_label = true};
     const auto id = catalogue_.find(value);
     if (!id || !catalogue_[*id].labels.empty() ||
         catalogue_[*id].type == signals::ValueType::Text ||
@@ -180,7 +180,7 @@ class ReadoutMaker {
 std::vector<std::string> words_of(const guard::Readout& readout,
                                   const signals::Catalogue& catalogue) {
   std::vector<std::string> words;
-  for (const Wording& wording : readout.wording.outcomes) {
+  for (const SafeWording& wording : readout.wording.outcomes) {
     words.insert(words.end(), {wording.before, wording.after});
     if (wording.value.empty()) continue;
     const auto expression = signals::Expression::compile(wording.value, catalogue);

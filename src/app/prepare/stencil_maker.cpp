@@ -96,7 +96,7 @@ std::vector<std::uint32_t> split_second_colour(const LampPixels& pixels,
   };
   std::vector<std::uint32_t> taken;
   if (second) std::ranges::copy_if(ink, std::back_inserter(taken), is_near(*second));
-  if (taken.size() < std::max(kFewestInkPixels, ink.size() / 40)) return {};
+  if (taken.size() < std::max(2 * kFewestInkPixels, ink.size() / 100)) return {};
   std::erase_if(ink, std::not_fn(is_near(first)));
   return taken;
 }

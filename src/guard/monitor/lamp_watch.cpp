@@ -41,6 +41,16 @@ Rgb read_point(const ShownFrame& frame, const Stencil& stencil, std::size_t inde
   return {level(pixel >> 16), level(pixel >> 8), level(pixel)};
 }
 
+/// Whether it is more than a plain bar or plate, which a frame behind it could look just like.
+bool has_own_shape(const Stencil& stencil) {
+  const PixelRect& box = stencil.box;
+  const auto is_within = [&](const Stencil::Point& point) {
+    return point.x >= box.left && point.x < box.right && point.y >= box.top && point.y < box.bottom;
+  };
+  return std::count_if(stencil.points.begin() + stencil.ink_end,
+                       stencil.points.begin() + stencil.gaps_end, is_within) >= 3;
+}
+
 bool is_drawn(const LampView& view) {
   return view.lit && !view.stencil.empty();
 }
@@ -103,10 +113,10 @@ std::optional<Verdict::Fault> LampWatch::look(const LampBoard& board, const Show
   };
   const bool has_effect = dark_look_ && would_change(stencil, *dark_look_);
   if (lit && (!shows_lamp(stencil, seen_) || (has_effect && is_like(dark_look_)))) return Missing;
-  if (!lit &&
-      (is_surely_lamp(stencil, seen_) ||
-       (has_effect && is_like(lit_look_) && !is_like(dark_look_) && shows_shape(stencil, seen_)))) {
-    return LitWrongly;
+  if (!lit && !is_like(dark_look_)) {
+    const bool can_tell = has_effect || has_own_shape(stencil);
+    if (can_tell && is_surely_lamp(stencil, seen_)) return LitWrongly;
+    if (has_effect && is_like(lit_look_) && shows_shape(stencil, seen_)) return LitWrongly;
   }
   // After a newer post, the renderer may have been drawing into these pixels.
   if (board.posts(slot_) == posts_) (lit ? lit_look_ : dark_look_) = seen_;

@@ -8,32 +8,33 @@ namespace steadylight::guard {
 namespace {
 
 using std::chrono::milliseconds;
-using Fault = Verdict::Fault;
 
 /// How long the renderer has lately taken from reading the signals to the flip. A slow renderer
 /// shows a change late, but is not frozen.
 class FrameDelay {
  public:
   /// A new renderer has caches to fill and buffers to touch.
-  void start(Instant now) { hold(kLongest, now + kLongest); }
+  void start(Instant now) {
+    slowest_ = kLongest;
+    until_ = now + kLongest;
+  }
 
   void add(Duration delay, Instant now) {
     // A change may have to wait for the frame before its own.
-    const Duration needed = std::min<Duration>(delay * 5 / 2, kLongest);
-    if (needed >= allowed_ || now >= until_) hold(needed, now + 2 * kLongest);
+    last_ = std::min<Duration>(delay * 5 / 2, kLongest);
+    if (last_ < slowest_ && now < until_) return;
+    slowest_ = last_;
+    until_ = now + 2 * kLongest;
   }
 
-  Duration allowed() const { return allowed_; }
+  /// For a change that came at that time.
+  Duration allowed(Instant time) const { return time < until_ ? slowest_ : last_; }
 
  private:
   static constexpr milliseconds kLongest{500};
 
-  void hold(Duration allowed, Instant until) {
-    allowed_ = allowed;
-    until_ = until;
-  }
-
-  Duration allowed_{};
+  Duration last_{};
+  Duration slowest_{};
   Instant until_;
 };
 
@@ -47,9 +48,10 @@ bool overlaps_much(const PixelRect& box, const PixelRect& other) {
   return !common.empty() && 4 * area(common) >= area(box);
 }
 
-std::string_view describe_fault(Fault fault, bool lit) {
-  if (fault == Fault::Missing) return "should be lit, but is missing, covered or of another colour";
-  if (fault == Fault::LitWrongly) return "should be dark, but is on the display";
+std::string_view describe_fault(Verdict::Fault fault, bool lit) {
+  if (fault == Verdict::Fault::Missing)
+    return "should be lit, but is missing, covered or of another colour";
+  if (fault == Verdict::Fault::LitWrongly) return "should be dark, but is on the display";
   return lit ? "should be lit, but the picture has not followed"
              : "should be dark, but the picture has not followed";
 }
@@ -87,11 +89,8 @@ class TelltaleMonitor::State {
   }
 
   void show(const ShownFrame& frame) {
-    if (!frame_) {
-      delay_.start(frame.time);
-    } else if (const auto read = board_.last_pass(frame.time)) {
-      delay_.add(frame.time - *read, frame.time);
-    }
+    if (const auto read = board_.last_pass(frame.time)) delay_.add(frame.time - *read, frame.time);
+    if (!frame_) delay_.start(frame.time);
     frame_ = frame;
     flipped_ = true;
   }
@@ -138,7 +137,7 @@ class TelltaleMonitor::State {
     LampWatch watch;
     /// What the rule said at the last look.
     std::optional<bool> wanted;
-    std::optional<Fault> fault;
+    std::optional<Verdict::Fault> fault;
     Instant wrong_since;
     /// It is wrong for a good reason, which another lamp's change may end.
     bool excused = false;
@@ -182,7 +181,7 @@ class TelltaleMonitor::State {
 
   void judge(Slot& slot, Instant now) {
     const bool lit = rules_[slot.watch.view().lamp].state.lit;
-    const std::optional<Fault> fault = slot.watch.look(board_, *frame_, lit);
+    const std::optional<Verdict::Fault> fault = slot.watch.look(board_, *frame_, lit);
     // The picture may lag behind a rule that keeps changing.
     if (fault != slot.fault || slot.wanted != lit) slot.wrong_since = now;
     slot.fault = fault;
@@ -191,13 +190,15 @@ class TelltaleMonitor::State {
 
   Instant deadline_of(const Slot& slot) const {
     if (!slot.fault) return Instant::max();
-    return slot.wrong_since +
-           (slot.fault == Fault::Frozen ? std::max(patience_, delay_.allowed()) : patience_);
+    return slot.wrong_since + (slot.fault == Verdict::Fault::Frozen
+                                   ? std::max(patience_, delay_.allowed(slot.wrong_since))
+                                   : patience_);
   }
 
   bool is_excused(Slot& slot, std::span<const signals::Value> values, Instant now) {
-    return slot.fault == Fault::Frozen ? agrees_given_its_past(slot, values, now)
-                                       : shares_place_with_lit_lamp(slot);
+    // A lamp that switches under another one may change no pixel, and so bring no frame.
+    return shares_place_with_lit_lamp(slot) ||
+           (slot.fault == Verdict::Fault::Frozen && agrees_given_its_past(slot, values, now));
   }
 
   /// A pulse that only one of two processes saw leaves their latches and delays apart. So the rule
@@ -225,7 +226,7 @@ class TelltaleMonitor::State {
       const LampView& view = other.watch.view();
       return &other != &slot && other.watch.active() && view.lit &&
              overlaps_much(slot.watch.view().stencil.box, view.stencil.box) &&
-             (slot.fault == Fault::LitWrongly || !rules_[view.lamp].monitored ||
+             (slot.fault == Verdict::Fault::LitWrongly || !rules_[view.lamp].monitored ||
               other.watch.is_seen());
     });
   }
