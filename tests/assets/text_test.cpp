@@ -356,5 +356,25 @@ TEST(Text, AReusedParagraphEqualsAFreshOneAndWrappingLosesNothing) {
   }
 }
 
+TEST(Shaping, ALongTextIsAsWideAsItsPairsOfWords) {
+  const std::array<std::string, 7> words{"AV", "To", "Y.", "office", "7,", "\"A", "Wave"};
+  std::mt19937 random(1);
+  std::string word = words[0];
+  std::string text = word;
+  double width = typeset(word).width();
+  std::size_t glyphs = typeset(word).glyphs().size();
+  for (int i = 0; i < 300; ++i) {
+    const std::string next = " " + words[random() % words.size()];
+    width += typeset(word + next).width() - typeset(word).width();
+    glyphs += typeset(next).glyphs().size();
+    text += next;
+    word = next.substr(1);
+  }
+  for (int pass = 0; pass < 2; ++pass) {
+    EXPECT_NEAR(typeset(text).width(), width, 0.1);
+    EXPECT_EQ(typeset(text).glyphs().size(), glyphs);
+  }
+}
+
 }  // namespace
 }  // namespace steadylight::assets

@@ -19,7 +19,7 @@ struct ShapingScratch {
 thread_local ShapingScratch shaping_scratch;
 
 hb_script_t script_of(char32_t character) {
-  if (character < 'A') return HB_SCRIPT_COMMON;
+  if (character < 0x80) return (character | 0x20) - 'a' < 26 ? HB_SCRIPT_LATIN : HB_SCRIPT_COMMON;
   const hb_script_t script = hb().hb_unicode_script(hb().hb_unicode_funcs_get_default(), character);
   return script == HB_SCRIPT_INHERITED || script == HB_SCRIPT_UNKNOWN ? HB_SCRIPT_COMMON : script;
 }

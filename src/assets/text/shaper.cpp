@@ -1,89 +1,140 @@
 #include "assets/text/shaper.h"
 
 #include <algorithm>
-#include <bit>
-#include <bitset>
-#include <cstring>
-#include <optional>
+#include <array>
+#include <string>
+#include <vector>
 
 namespace steadylight::assets {
 namespace {
 
-/// The glyphs of short texts, since a gauge shows the same numbers again and again.
+/// The glyphs of stretches that were shaped before, since a gauge shows the same numbers again and
+/// again, and a long text changes in few places. It starts afresh when it is full.
 class ShapeMemo {
  public:
-  static constexpr std::size_t kMaxLength = 10;
+  ShapeMemo() {
+    // Only the part in use takes memory.
+    keys_.reserve(kMostKeyUnits);
+    glyphs_.reserve(kMostGlyphs);
+    entries_.reserve(kSlots);
+  }
 
-  /// Has no padding, and so can be hashed as bytes. Script and direction follow from the text.
-  struct Key {
-    std::uint32_t font;
-    std::array<char16_t, kMaxLength> text;
-    std::array<std::array<std::uint32_t, 2>, 6> features;
+  /// Their clusters count from the start of the stretch. Empty if they are not known.
+  std::span<const FontGlyph> find(const ShapeRequest& request) {
+    make_key(request);
+    slot_ = std::hash<std::u16string>()(key_) % kSlots;
+    if (slots_[slot_] >= entries_.size()) return {};
+    const Entry& entry = entries_[slots_[slot_]];
+    if (std::u16string_view(keys_).substr(entry.key, entry.key_length) != key_) return {};
+    return std::span(glyphs_).subspan(entry.first, entry.count);
+  }
 
-    bool operator==(const Key& other) const { return std::memcmp(this, &other, sizeof(Key)) == 0; }
-  };
-
-  static std::optional<Key> key_of(const ShapeRequest& request) {
-    Key key{.font = request.font->serial()};
-    const bool is_whole_text = request.end - request.begin == request.text.size();
-    if (!is_whole_text || request.text.size() > kMaxLength ||
-        request.features.size() > key.features.size()) {
-      return {};
+  /// For the last request that find() was given.
+  void keep(std::span<const FontGlyph> glyphs) {
+    if (key_.size() > kMostKeyUnits / 4 || glyphs.size() > kMostGlyphs / 4) return;
+    if (entries_.size() == kSlots || keys_.size() + key_.size() > kMostKeyUnits ||
+        glyphs_.size() + glyphs.size() > kMostGlyphs) {
+      keys_.clear();
+      glyphs_.clear();
+      entries_.clear();
     }
-    std::copy(request.text.begin(), request.text.end(), key.text.begin());
-    std::transform(request.features.begin(), request.features.end(), key.features.begin(),
-                   std::bit_cast<std::array<std::uint32_t, 2>, FontFeature>);
-    return key;
-  }
-
-  std::span<const FontGlyph> find(const Key& key) const {
-    const std::size_t slot = slot_of(key);
-    if (!filled_[slot] || entries_[slot].key != key) return {};
-    return {entries_[slot].glyphs.data(), entries_[slot].count};
-  }
-
-  void keep(const Key& key, std::span<const FontGlyph> glyphs) {
-    if (glyphs.size() > kMaxLength) return;
-    const std::size_t slot = slot_of(key);
-    filled_.set(slot);
-    entries_[slot].key = key;
-    entries_[slot].count = glyphs.size();
-    std::copy(glyphs.begin(), glyphs.end(), entries_[slot].glyphs.begin());
+    slots_[slot_] = static_cast<std::uint16_t>(entries_.size());
+    entries_.push_back({keys_.size(), key_.size(), glyphs_.size(), glyphs.size()});
+    keys_ += key_;
+    glyphs_.insert(glyphs_.end(), glyphs.begin(), glyphs.end());
   }
 
  private:
-  static constexpr std::size_t kSlots = 2048;
+  static constexpr std::size_t kSlots = 4096;
+  static constexpr std::size_t kMostGlyphs = 1 << 14;
+  static constexpr std::size_t kMostKeyUnits = 1 << 16;
 
   struct Entry {
-    Key key;
+    std::size_t key;
+    std::size_t key_length;
+    std::size_t first;
     std::size_t count;
-    std::array<FontGlyph, kMaxLength> glyphs;
   };
 
-  static std::size_t slot_of(const Key& key) {
-    return std::hash<std::string_view>()({reinterpret_cast<const char*>(&key), sizeof(key)}) %
-           kSlots;
+  void add_to_key(std::size_t number) {
+    key_ += static_cast<char16_t>(number);
+    key_ += static_cast<char16_t>(number >> 16);
   }
 
-  std::bitset<kSlots> filled_;
-  // Left unwritten, so that only the slots in use take memory.
-  std::unique_ptr<Entry[]> entries_ = std::make_unique_for_overwrite<Entry[]>(kSlots);
+  void make_key(const ShapeRequest& request) {
+    // HarfBuzz looks five characters past each end, and each may take two units.
+    constexpr std::size_t kContext = 10;
+    const std::size_t before = std::min(request.begin, kContext);
+    const std::size_t length = request.end - request.begin;
+    key_.clear();
+    add_to_key(request.font->serial());
+    add_to_key(request.script);
+    add_to_key(length);
+    add_to_key(request.features.size() << 8 | before << 1 | (request.right_to_left ? 1 : 0));
+    for (const FontFeature& feature : request.features) {
+      add_to_key(tag_of(feature.tag.data()));
+      add_to_key(feature.value);
+    }
+    key_ += request.text.substr(request.begin - before, before + length + kContext);
+  }
+
+  std::u16string key_;
+  std::size_t slot_ = 0;
+  /// Indices of entries. A stale one leads to another key.
+  std::array<std::uint16_t, kSlots> slots_{};
+  std::vector<Entry> entries_;
+  std::u16string keys_;
+  std::vector<FontGlyph> glyphs_;
 };
+
+/// A long stretch is shaped in parts of about twelve words. The letters before a space decide
+/// whether a part ends there, so that a change in one place leaves the other parts as they were.
+std::size_t end_of_part(const ShapeRequest& request, std::size_t begin) {
+  constexpr std::size_t kLongStretch = 160, kShortestPart = 24, kWordsInPart = 8;
+  if (request.end - request.begin < kLongStretch) return request.end;
+  const std::u16string_view text = request.text;
+  for (std::size_t at = begin + kShortestPart; at + kShortestPart < request.end; ++at) {
+    if (text[at] != u' ') continue;
+    if ((text[at - 1] + 3U * text[at - 2] + 5U * text[at - 3]) % kWordsInPart == 0) return at + 1;
+  }
+  return request.end;
+}
+
+/// With the word on either side, so that what a font does across a space is kept.
+ShapeRequest with_neighbours(ShapeRequest request, std::size_t begin, std::size_t end) {
+  const std::u16string_view text = request.text;
+  if (begin > request.begin) --begin;
+  while (begin > request.begin && text[begin - 1] != u' ') --begin;
+  while (end < request.end && text[end] != u' ') ++end;
+  request.begin = begin;
+  request.end = std::min(end + 1, request.end);
+  return request;
+}
 
 class Shaper {
  public:
   std::span<const FontGlyph> shape(const ShapeRequest& request) {
-    const auto key = ShapeMemo::key_of(request);
-    if (key) {
-      if (const auto known = memo_.find(*key); !known.empty()) return known;
+    joined_.clear();
+    for (std::size_t begin = request.begin, end = 0; begin < request.end; begin = end) {
+      end = end_of_part(request, begin);
+      const ShapeRequest part = with_neighbours(request, begin, end);
+      for (FontGlyph glyph : shape_part(part)) {
+        glyph.cluster += static_cast<std::uint32_t>(part.begin);
+        if (glyph.cluster >= begin && glyph.cluster < end) joined_.push_back(glyph);
+      }
     }
-    run_harfbuzz(request);
-    collect(*request.font);
-    if (key) memo_.keep(*key, glyphs_);
-    return glyphs_;
+    return joined_;
   }
 
  private:
+  std::span<const FontGlyph> shape_part(const ShapeRequest& request) {
+    if (const auto known = memo_.find(request); !known.empty()) return known;
+    run_harfbuzz(request);
+    collect(*request.font, static_cast<std::uint32_t>(request.begin));
+    memo_.keep(glyphs_);
+    return glyphs_;
+  }
+
   void run_harfbuzz(const ShapeRequest& request) {
     features_.clear();
     for (const FontFeature& feature : request.features) {
@@ -101,7 +152,7 @@ class Shaper {
     if (request.right_to_left) hb().hb_buffer_reverse(buffer);
   }
 
-  void collect(Font& font) {
+  void collect(Font& font, std::uint32_t begin) {
     unsigned count = 0;
     const hb_glyph_info_t* infos = hb().hb_buffer_get_glyph_infos(buffer_.get(), &count);
     const hb_glyph_position_t* positions =
@@ -112,7 +163,7 @@ class Shaper {
       const hb_position_t advance = positions[i].x_advance;
       const hb_position_t own =
           advance == 0 ? 0 : hb().hb_font_get_glyph_h_advance(font.handle(), infos[i].codepoint);
-      glyphs_.push_back({&font.outline(infos[i].codepoint), infos[i].cluster, advance * em,
+      glyphs_.push_back({&font.outline(infos[i].codepoint), infos[i].cluster - begin, advance * em,
                          (advance - own) * em, positions[i].x_offset * em,
                          -positions[i].y_offset * em});
     }
@@ -121,6 +172,7 @@ class Shaper {
   HbOwned<hb_buffer_t> buffer_{hb().hb_buffer_create()};
   std::vector<hb_feature_t> features_;
   std::vector<FontGlyph> glyphs_;
+  std::vector<FontGlyph> joined_;
   ShapeMemo memo_;
 };
 
