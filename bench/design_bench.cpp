@@ -1,5 +1,6 @@
 #include <benchmark/benchmark.h>
 
+#include "cold_heap.h"
 #include "design/readers.h"
 
 namespace steadylight::design {
@@ -21,6 +22,7 @@ void read_rest_view(benchmark::State& state) {
       "children": [{}]}}}})",
       layers);
   while (state.KeepRunning()) {
+    give_back_free_memory(state);
     const Document document("list.json", read_rest(file).value());
     benchmark::DoNotOptimize(document.view("list").value());
   }

@@ -1,6 +1,7 @@
 #include <benchmark/benchmark.h>
 
 #include "assets/font/font_library.h"
+#include "cold_heap.h"
 #include "design/document.h"
 #include "scene/scene.h"
 
@@ -92,6 +93,7 @@ void first_picture(benchmark::State& state) {
   const Resources resources = resources_with(static_cast<int>(state.range(0)));
   std::ignore = resources.document->view("root");
   for ([[maybe_unused]] auto _ : state) {
+    give_back_free_memory(state);
     displaylist::Patch patch;
     Scene::create(resources, {"root"}).value().resolve({}, patch);
   }
