@@ -7,6 +7,7 @@
 #include "app/bind/theme.h"
 #include "app/logic/effects.h"
 #include "app/prepare/lamp_rules.h"
+#include "assets/image/image_cache.h"
 #include "base/heap.h"
 #include "base/log.h"
 #include "base/nearest_name.h"
@@ -94,6 +95,7 @@ Result<> Engine::compile(bool thorough) {
   for (const std::string& missing : findings_.missing_assets)
     problems_.add(app_.path, "{}", missing);
   if (thorough) {
+    problems_.note(app_.path, binder_.resources().images->check_expected());
     for (const std::string& warning : findings_.warnings) log_warning("{}: {}", app_.path, warning);
     for (const std::string& unbound : findings_.unbound) problems_.add(app_.path, "{}", unbound);
   }
@@ -115,6 +117,10 @@ Result<bool> Engine::carry_on_in(const guard::Carryover& carryover) {
   scene_.skip_animations();
   presenter_due_ = UpdatePolicy::now();
   return true;
+}
+
+void Engine::decode_images_ahead() {
+  binder_.resources().images->decode_ahead();
 }
 
 void Engine::watch_inputs() {

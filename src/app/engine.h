@@ -50,6 +50,9 @@ class Engine final : public Cluster {
   /// Before the first pass. False if an engine of another app has saved it.
   bool restore_state(std::string_view bytes);
 
+  /// Starts a thread, so the process must not fork after it.
+  void decode_images_ahead();
+
   /// Readable when signals have changed.
   int wake_fd() const { return view_->wake_fd(); }
   /// From the next pass on, tells the monitor where the telltales are. Their rules go on from what

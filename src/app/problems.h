@@ -29,6 +29,11 @@ class Problems {
     return std::nullopt;
   }
 
+  /// Adds the error, if there is one.
+  void note(std::string_view origin, const Result<>& result) {
+    if (!result) add_message(origin, result.error().message);
+  }
+
   bool empty() const { return messages_.empty(); }
   /// Fails with one line for each problem.
   Result<> result() const;

@@ -106,10 +106,24 @@ struct Timeline {
   Bezier last_easing;
 };
 
+/// A part of an animation, in which its progress goes straight to `progress`.
+struct Step {
+  float progress = 0;
+  float seconds = 0;
+};
+
 /// How a change to this variant animates.
 struct AnimationSpec {
   Transition transition;
   std::vector<Timeline> timelines;
+  /// If there are any, they stand in for the transition's curve and duration.
+  std::vector<Step> steps;
+  /// How often it plays again after the first time.
+  std::uint32_t repeats = 0;
+  /// The progress from which a change that interrupts it starts. By default where it is.
+  std::optional<float> interrupted_at;
+
+  static constexpr std::uint32_t kForever = UINT32_MAX;
 };
 
 }  // namespace steadylight::design

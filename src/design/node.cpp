@@ -11,6 +11,14 @@ std::string without_outer_spaces(std::string_view text) {
 
 }  // namespace
 
+Node without_children(const Node& node) {
+  // Naming each member makes the compiler point here when one is added.
+  const auto& [id, name, visible, layout, size, box, transform, style, geometry, text, component,
+               modes, bindings, meter, list, changes, animation, undrawn, children, on_top] = node;
+  return {id,        name,  visible,  layout, size, box,     transform, style,   geometry, text,
+          component, modes, bindings, meter,  list, changes, animation, undrawn, {},       on_top};
+}
+
 void for_each_node(const Node& root, const std::function<void(const Node&)>& visit) {
   visit(root);
   for (const Node& child : root.children) for_each_node(child, visit);

@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "design/behavior.h"
+#include "design/binding.h"
+#include "design/boxed.h"
 #include "design/layout.h"
 #include "design/style.h"
 #include "design/text.h"
@@ -25,6 +27,8 @@ struct ComponentInfo {
   /// What the instance keeps when it shows another variant. If null, that is all in which it
   /// differs from its component.
   std::shared_ptr<const Overrides> overrides;
+  /// From a property to the id of the variable that picks its value.
+  std::map<std::string, std::string> variant_variables;
 };
 
 /// A layer. An instance holds its whole subtree, with its overrides applied.
@@ -46,15 +50,16 @@ struct Node {
   Style style;
   /// A node with text has no shape and no children.
   Geometry geometry;
-  std::optional<Text> text;
+  Boxed<Text> text;
 
-  std::optional<ComponentInfo> component;
+  Boxed<ComponentInfo> component;
   /// Hold for this node and those below it.
   Modes modes;
+  std::vector<Binding> bindings;
   std::optional<Meter> meter;
-  std::optional<ListSettings> list;
+  Boxed<ListSettings> list;
   std::vector<VariantChange> variant_changes;
-  std::optional<AnimationSpec> animation;
+  Boxed<AnimationSpec> animation;
   /// What the designer asked for here that we cannot draw, such as "a shader fill".
   std::vector<std::string> undrawn;
 
@@ -62,6 +67,9 @@ struct Node {
   /// Otherwise the first child is at the back.
   bool first_child_on_top = false;
 };
+
+/// A copy of all else.
+Node without_children(const Node& node);
 
 /// Calls `visit` on `root` and on all below it, parents first.
 void for_each_node(const Node& root, const std::function<void(const Node&)>& visit);

@@ -1,5 +1,7 @@
 #include "design/overrides.h"
 
+#include <algorithm>
+#include <cmath>
 #include <string_view>
 
 namespace steadylight::design {
@@ -32,6 +34,8 @@ void take_place_of(const Node& other, Node& node) {
   node.layout.shrink = other.layout.shrink;
   node.layout.basis = other.layout.basis;
   node.layout.align_self = other.layout.align_self;
+  node.layout.column = other.layout.column;
+  node.layout.row = other.layout.row;
 }
 
 void merge_size(const Merge<Node>& nodes) {
@@ -47,7 +51,8 @@ void merge_text(const Merge<Node>& nodes) {
   const TextStyle designed = texts.target.style;
   texts[&Text::style].keep_changed(&TextStyle::family, &TextStyle::size, &TextStyle::weight,
                                    &TextStyle::italic, &TextStyle::letter_spacing,
-                                   &TextStyle::decoration, &TextStyle::letter_case);
+                                   &TextStyle::decoration, &TextStyle::letter_case,
+                                   &TextStyle::features, &TextStyle::width, &TextStyle::axes);
   if (texts.instance.content == texts.original.content && texts.target.style == designed) return;
   texts.keep_changed(&Text::content);
   const bool as_in_instance =
@@ -56,6 +61,36 @@ void merge_text(const Merge<Node>& nodes) {
   texts.target.outlines = as_in_instance ? texts.instance.outlines : nullptr;
   texts.target.has_designed_size = as_in_instance;
   if (as_in_instance) nodes.target.size = nodes.instance.size;
+}
+
+/// Keeps the variables that the instance has attached, and drops those that it has detached.
+void merge_bindings(const Merge<std::vector<Binding>>& bindings) {
+  const auto holds = [](const std::vector<Binding>& all, const Binding& wanted) {
+    return std::ranges::any_of(all, [&](const Binding& one) {
+      return one.field == wanted.field && one.index == wanted.index &&
+             one.variable == wanted.variable;
+    });
+  };
+  const auto drop = [&](const Binding& old) {
+    std::erase_if(bindings.target, [&](const Binding& one) {
+      return one.field == old.field && one.index == old.index;
+    });
+  };
+  for (const Binding& binding : bindings.original) {
+    if (!holds(bindings.instance, binding)) drop(binding);
+  }
+  for (const Binding& binding : bindings.instance) {
+    if (holds(bindings.original, binding)) continue;
+    drop(binding);
+    bindings.target.push_back(binding);
+  }
+  // The result mixes the values of two nodes, which may have been saved in different modes.
+  for (Binding& binding : bindings.target) {
+    for (const Binding& other : bindings.instance) {
+      const bool differs = other.variable == binding.variable && other.designed != binding.designed;
+      if (differs && std::holds_alternative<float>(binding.designed)) binding.designed = NAN;
+    }
+  }
 }
 
 /// Hands out a node's children by name, each once and in order.
@@ -89,6 +124,7 @@ void merge_differences(const Merge<Node>& nodes) {
   nodes[&Node::geometry].keep_changed(&Geometry::radii);
   nodes[&Node::layout].keep_changed(&Layout::gap, &Layout::line_gap, &Layout::padding);
   merge_text(nodes);
+  merge_bindings(nodes[&Node::bindings]);
 
   ChildrenByName in_instance(nodes.instance);
   ChildrenByName in_original(nodes.original);

@@ -20,10 +20,12 @@ std::optional<Paint> paint_of(GradientPaint gradient) {
   if (gradient.stops.empty()) return std::nullopt;
   if (gradient.stops.size() == 1) return Paint{gradient.stops.front().color};
   // Stops at one position make a hard edge, so they keep their order.
-  std::multimap<float, GradientStop> sorted;
-  for (const GradientStop& stop : std::exchange(gradient.stops, {}))
-    sorted.emplace(stop.position, stop);
-  for (const auto& [position, stop] : sorted) gradient.stops.push_back(stop);
+  if (!std::ranges::is_sorted(gradient.stops, {}, &GradientStop::position)) {
+    std::multimap<float, GradientStop> sorted;
+    for (const GradientStop& stop : std::exchange(gradient.stops, {}))
+      sorted.emplace(stop.position, stop);
+    for (const auto& [position, stop] : sorted) gradient.stops.push_back(stop);
+  }
   return Paint{std::move(gradient)};
 }
 

@@ -37,6 +37,8 @@ struct Shadow {
   bool cast_by_content = false;
   /// An outer shadow of a shape is cut away under that shape, unless this is set.
   bool shows_through = false;
+  /// Only for one that the shape casts.
+  BlendMode blend = BlendMode::Normal;
 
   bool operator==(const Shadow&) const = default;
 };

@@ -60,6 +60,10 @@ class Survey {
     for (const Shadow& shadow : node.style.shadows) add_variable(shadow.color.variable);
     for (const Bound<float>& radius : node.geometry.radii) add_variable(radius.variable);
     for (const Region& region : node.geometry.regions) add_paints(region.fills.value_or(Paints()));
+    for (const Binding& binding : node.bindings) add_variable(binding.variable);
+    if (node.component) {
+      for (const auto& [property, id] : node.component->variant_variables) add_variable(id);
+    }
     if (!node.text) return;
     add_variable(node.text->content.variable);
     add_font(node.text->style);

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "design/paint.h"
@@ -21,6 +22,14 @@ struct FontFeature {
   bool operator==(const FontFeature&) const = default;
 };
 
+/// A setting of a variable font, other than its weight and width.
+struct FontAxis {
+  std::string tag;  ///< OpenType's, such as "opsz".
+  float value = 0;
+
+  bool operator==(const FontAxis&) const = default;
+};
+
 struct TextStyle {
   /// Empty asks for the fallback font.
   std::string family;
@@ -31,18 +40,14 @@ struct TextStyle {
   Decoration decoration = Decoration::None;
   LetterCase letter_case = LetterCase::AsTyped;
   std::vector<FontFeature> features;
+  float width = 100;  ///< In percent of the normal one.
+  std::vector<FontAxis> axes;
 
   bool operator==(const TextStyle&) const = default;
 };
 
-struct TextRun {
-  std::size_t length = 0;  ///< In bytes.
-  TextStyle style;
-  /// Replace the node's fills.
-  std::optional<Paints> fills;
-
-  bool operator==(const TextRun&) const = default;
-};
+/// Sets the weight, width and slant that a name such as "Condensed Semi Bold Italic" stands for.
+void apply_style_name(std::string_view name, TextStyle& style);
 
 /// The distance between baselines.
 struct LineHeight {
@@ -52,6 +57,17 @@ struct LineHeight {
   float value = 1;
 
   bool operator==(const LineHeight&) const = default;
+};
+
+struct TextRun {
+  std::size_t length = 0;  ///< In bytes.
+  TextStyle style;
+  /// Replace the node's fills.
+  std::optional<Paints> fills;
+  /// Replaces the text's.
+  std::optional<LineHeight> line_height;
+
+  bool operator==(const TextRun&) const = default;
 };
 
 /// Glyphs or decorations as Figma placed them, in the node's space at Node::size.
@@ -72,6 +88,9 @@ struct Text {
   std::vector<TextRun> runs;
   LineHeight line_height;
   float paragraph_spacing = 0;
+  float paragraph_indent = 0;
+  /// Its box reaches from the top of the first line's capitals to the last baseline.
+  bool trims_to_capitals = false;
   TextAlign align = TextAlign::Left;
   VerticalAlign vertical_align = VerticalAlign::Top;
   /// Whether lines break at the width that layout gives.

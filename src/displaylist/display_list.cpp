@@ -44,7 +44,10 @@ DisplayList::DisplayList() : nodes_(1), sibling_index_(1) {
 
 void DisplayList::apply(Patch& patch) {
   for (Change& change : patch) {
-    std::visit(Overloaded{[&](SetItem& set) { set_item(set); },
+    std::visit(Overloaded{[&](SetItem& set) {
+                            set_item(set);
+                            patch.keep_memory_of(set.item);
+                          },
                           [&](SetChildren& set) { set_children(set); },
                           [&](RemoveItem& removal) { remove(removal.id); }},
                change);
@@ -88,7 +91,7 @@ void DisplayList::set_item(SetItem& change) {
                         },
                         item));
   }
-  item = std::move(change.item);
+  std::swap(item, change.item);
 }
 
 void DisplayList::set_children(SetChildren& change) {

@@ -31,6 +31,19 @@ using Change = std::variant<SetItem, SetChildren, RemoveItem>;
 ///
 /// SetItem costs only the item's own pixels, and nothing if the item is the same. The other two
 /// renumber the list, so hide what comes and goes often with Group::visible.
-using Patch = std::vector<Change>;
+struct Patch : std::vector<Change> {
+  using std::vector<Change>::vector;
+
+  /// Empty. The list leaves here the memory of the glyphs that it replaces, for the next changes.
+  std::vector<std::vector<Glyph>> spare_glyphs;
+
+  void keep_memory_of(Item& item) {
+    constexpr std::size_t kMostSpares = 64;
+    auto* draw = std::get_if<Draw>(&item);
+    auto* run = draw ? std::get_if<GlyphRun>(&draw->shape) : nullptr;
+    if (!run || spare_glyphs.size() >= kMostSpares) return;
+    spare_glyphs.emplace_back(std::move(run->glyphs)).clear();
+  }
+};
 
 }  // namespace steadylight::displaylist

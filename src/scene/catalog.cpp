@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
-#include "assets/font/font_library.h"
 #include "design/document.h"
+#include "scene/asset_problems.h"
 #include "scene/selector.h"
 #include "scene/tree/live_tree.h"
 
@@ -94,41 +94,6 @@ class CatalogWalk {
   std::set<std::string> listed_sets_;
   std::vector<std::string_view> open_components_;
 };
-
-void find_missing_images(const Resources& resources, const design::Paints& paints,
-                         std::vector<Problem>& problems) {
-  for (const design::Paint& paint : paints) {
-    const auto* image = std::get_if<design::ImagePaint>(&paint.source);
-    if (!image) continue;
-    if (const auto loaded = resources.image(image->key); !loaded) {
-      problems.push_back({ProblemKind::MissingImage, loaded.error().message});
-    }
-  }
-}
-
-void find_missing_font(const Resources& resources, const design::TextStyle& style,
-                       std::vector<Problem>& problems) {
-  if (const auto font = resources.fonts->find(font_query(style, style.weight.value)); !font) {
-    problems.push_back({ProblemKind::MissingFont, font.error().message});
-  }
-}
-
-void find_problems(const Resources& resources, const design::Node& node,
-                   std::vector<Problem>& problems) {
-  for (const std::string& feature : node.undrawn) {
-    problems.push_back({ProblemKind::Undrawable, fmt::format("cannot draw {}", feature)});
-  }
-  find_missing_images(resources, node.style.fills, problems);
-  find_missing_images(resources, node.style.stroke.paints, problems);
-  for (const design::Region& region : node.geometry.regions) {
-    if (region.fills) find_missing_images(resources, *region.fills, problems);
-  }
-  // Stored glyphs need no font unless the text is there to be replaced.
-  if (!node.text || (node.text->outlines && !design::is_placeholder(node.name))) return;
-  find_missing_font(resources, node.text->style, problems);
-  for (const design::TextRun& run : node.text->runs)
-    find_missing_font(resources, run.style, problems);
-}
 
 }  // namespace
 

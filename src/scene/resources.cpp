@@ -7,6 +7,19 @@
 #include "design/document.h"
 
 namespace steadylight::scene {
+namespace {
+
+Result<assets::EncodedImage> load_image(const Resources& resources, const std::string& key) {
+  SL_TRY_ASSIGN(const std::string_view bytes, resources.document->image(key));
+  if (!bytes.empty()) return assets::EncodedImage{key, bytes, resources.document};
+  if (resources.image_folder.empty()) {
+    return fail("the image '{}' is not in the design file, and no folder of images is given", key);
+  }
+  SL_TRY_ASSIGN(const std::string path, assets::find_image_file(resources.image_folder, key));
+  return assets::EncodedImage::read(path);
+}
+
+}  // namespace
 
 Result<Resources> Resources::open(const ResourcePaths& paths) {
   const design::Hold hold = paths.is_brief ? design::Hold::Mapped : design::Hold::Copied;
@@ -24,13 +37,11 @@ Result<Resources> Resources::open(const ResourcePaths& paths) {
 }
 
 Result<std::shared_ptr<const Pixmap>> Resources::image(const std::string& key) const {
-  SL_TRY_ASSIGN(const std::string_view bytes, document->image(key));
-  if (!bytes.empty()) return images->from_bytes(key, bytes);
-  if (image_folder.empty()) {
-    return fail("the image '{}' is not in the design file, and no folder of images is given", key);
-  }
-  SL_TRY_ASSIGN(const std::string path, assets::find_image_file(image_folder, key));
-  return images->from_file(path);
+  return images->get(key, [&] { return load_image(*this, key); });
+}
+
+Result<> Resources::expect_image(const std::string& key) const {
+  return images->expect(key, [&] { return load_image(*this, key); });
 }
 
 }  // namespace steadylight::scene

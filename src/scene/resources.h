@@ -39,6 +39,8 @@ struct Resources {
 
   /// From the design file, or else from the image folder.
   Result<std::shared_ptr<const Pixmap>> image(const std::string& key) const;
+  /// For an image that may be shown later: fails if it is missing or damaged, and decodes nothing.
+  Result<> expect_image(const std::string& key) const;
 };
 
 }  // namespace steadylight::scene

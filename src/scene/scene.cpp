@@ -175,7 +175,7 @@ bool Scene::resolve(Instant now, displaylist::Patch& patch) {
   update_looks(tree);
   update_items(tree);
   tree.settings.animated = animated;
-  return !tree.moving.empty();
+  return moves_in_sight(tree);
 }
 
 std::vector<Problem> Scene::take_problems() {

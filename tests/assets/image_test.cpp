@@ -125,6 +125,8 @@ for orientation, turn in [(2, 0), (3, 3), (4, 1), (5, 5), (6, 2), (7, 6), (8, 4)
     EXPECT_LE(distance(image.at(8, 8), 0xffffffff), 3) << name;
     EXPECT_LE(distance(image.at(40, 24), 0xff000000), 3) << name;
     EXPECT_THAT(error_of(bytes.substr(0, bytes.size() - 22)), HasSubstr("cut short")) << name;
+    EXPECT_TRUE(survey_image(bytes)) << name;
+    EXPECT_FALSE(survey_image(bytes.substr(0, bytes.size() - 22))) << name;
   }
   EXPECT_EQ(count, 19);
 }
@@ -250,19 +252,49 @@ TEST(Ktx2, ReadsEtc2AsMesaDoes) {
 TEST(ImageCache, DropsTheLeastRecentlyUsedButNeverOneInUse) {
   const std::string png = encode_png(noise(10, 10, true).view());
   ImageCache cache(1200);
-  const SharedImage held = cache.from_bytes("held", png).value();
-  for (const char* key : {"a", "b", "a", "c"}) ASSERT_TRUE(cache.from_bytes(key, png));
+  const auto get = [&](const char* key, std::string_view bytes) {
+    return cache.get(key, [&] { return EncodedImage{key, bytes}; });
+  };
+  const SharedImage held = get("held", png).value();
+  for (const char* key : {"a", "b", "a", "c"}) ASSERT_TRUE(get(key, png));
   EXPECT_EQ(cache.kept_bytes(), 1200U);
-  EXPECT_EQ(cache.from_bytes("held", "").value(), held);
-  EXPECT_TRUE(cache.from_bytes("a", ""));
-  EXPECT_EQ(cache.from_bytes("b", "").error().message, "image 'b': the image is empty");
+  EXPECT_EQ(get("held", "").value(), held);
+  EXPECT_TRUE(get("a", ""));
+  EXPECT_EQ(get("b", "").error().message, "image 'b': the image is empty");
+}
+
+TEST(ImageCache, DecodesAheadOnlyWhenAskedAndWithinItsBudget) {
+  const std::string png = encode_png(noise(10, 10, true).view());
+  ImageCache cache(800);
+  for (const char* key : {"a", "b", "c"}) {
+    ASSERT_TRUE(cache.expect(key, [&] { return EncodedImage{key, png}; }));
+  }
+  EXPECT_EQ(cache.kept_bytes(), 0U);
+  cache.decode_ahead();
+  for (int wait = 0; wait < 6000 && cache.kept_bytes() < 800; ++wait) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  EXPECT_EQ(cache.kept_bytes(), 800U);
+  EXPECT_EQ(*cache.get("c", {}).value(), noise(10, 10, true));
+  EXPECT_EQ(cache.kept_bytes(), 800U);
+}
+
+TEST(ImageSurvey, FindsEveryCutAndEveryFlippedBitOfAPng) {
+  const std::string png = encode_png(noise(6, 5, true).view());
+  EXPECT_EQ(survey_image(png).value().height, 5);
+  // The last chunk holds nothing, and decoders do not read it.
+  for (std::size_t at = 0; at < png.size() - 8; ++at) {
+    std::string flipped = png;
+    flipped[at] ^= 4;
+    EXPECT_FALSE(survey_image(flipped)) << at;
+    EXPECT_FALSE(survey_image(png.substr(0, at))) << at;
+  }
 }
 
 TEST(ImageCache, FindsAnImageRefInAFolderAndNowhereElse) {
   const test::ScratchFolder folder;
   folder.write("4f2a.JPG", encode_png(noise(2, 2, true).view()));
-  EXPECT_EQ(ImageCache().from_file(find_image_file(folder.path(), "4f2a").value()).value()->width,
-            2);
+  EXPECT_EQ(read_image(find_image_file(folder.path(), "4f2a").value()).value().width, 2);
   EXPECT_THAT(find_image_file(folder.path(), "9c").error().message, HasSubstr("add 9c.png"));
   EXPECT_FALSE(find_image_file(folder.path(), "./4f2a"));
   EXPECT_FALSE(find_image_file(folder.path(), ".."));

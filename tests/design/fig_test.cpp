@@ -209,7 +209,10 @@ TEST_F(Fig, RealFilesLookLikeTheirThumbnails) {
     const std::string out = folder.path("out.png");
     const test::Outcome outcome = test::run_program(
         {"render", path, "--root", page, "--scale", std::to_string(scale), "-o", out});
-    EXPECT_EQ(outcome.err, "");
+    // One sample is in Display P3, which is named.
+    EXPECT_EQ(std::ranges::count(outcome.err, '\n'),
+              outcome.err.find("Display P3") != std::string::npos ? 1 : 0)
+        << outcome.err;
     const Pixmap ours = value_of(assets::decode_png(value_of(read_file(out, 1 << 20))));
     EXPECT_NEAR(ours.height, thumbnail.height, 4) << name;
     EXPECT_LT(mean_difference(ours, thumbnail), 1.5) << name;

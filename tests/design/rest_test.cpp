@@ -78,20 +78,67 @@ TEST_F(Rest, AGroupFollowsTheConstraintsOfItsLayers) {
             (Sides<Length>{.top = pinned, .right = pinned, .bottom = pinned}));
 }
 
-TEST_F(Rest, ATrimmedTextStaysCentredOnItsCapitals) {
-  const Node& node = open_view(one_layer(R"('type': 'TEXT',
-      'style': {'leadingTrim': 'CAP_HEIGHT', 'textAutoResize': 'WIDTH_AND_HEIGHT'})"),
+TEST_F(Rest, ReadsTrimIndentAndTheLineHeightsOfRuns) {
+  const Node& node = open_view(one_layer(R"('type': 'TEXT', 'characters': 'ab',
+      'style': {'leadingTrim': 'CAP_HEIGHT', 'paragraphIndent': 8, 'fontStyle': 'Expanded Bold'},
+      'characterStyleOverrides': [0, 1], 'styleOverrideTable': {'1': {'lineHeightPx': 50}})"),
                                "it");
-  EXPECT_EQ(node.text->vertical_align, VerticalAlign::Centre);
-  EXPECT_EQ(node.layout.height, Length::points(100));
+  EXPECT_TRUE(node.text->trims_to_capitals);
+  EXPECT_EQ(node.text->paragraph_indent, 8);
+  EXPECT_EQ(node.text->style.width, 125);
+  EXPECT_EQ(node.text->runs.at(1).line_height, (LineHeight{LineHeight::Unit::Points, 50}));
+  EXPECT_TRUE(node.undrawn.empty());
 }
 
-TEST_F(Rest, NamesTheTextSettingsThatAreNotDrawn) {
-  const Node& node = open_view(one_layer(R"('type': 'TEXT', 'fills': [{'type': 'SOLID'}],
-      'style': {'leadingTrim': 'CAP_HEIGHT', 'paragraphIndent': 8},
-      'effects': [{'type': 'BACKGROUND_BLUR', 'radius': 4}])"),
-                               "it");
-  EXPECT_EQ(node.undrawn.size(), 3U);
+TEST_F(Rest, WhatSticksOutOfAFrameCastsItsShadowToo) {
+  const auto shadow_with = [&](int child_width) {
+    return open_view(one_layer(fmt::format(
+                         "'type': 'FRAME', 'fills': [{0}], 'effects': [{{'type': 'DROP_SHADOW'}}], "
+                         "'children': "
+                         "[{{'type': 'RECTANGLE', 'fills': [{0}], 'size': {{'x': {1}, 'y': 9}}}}]",
+                         "{'type': 'SOLID', 'color': {'r': 1}}", child_width)),
+                     "it")
+        .style.shadows.at(0);
+  };
+  EXPECT_FALSE(shadow_with(200).cast_by_content);
+  EXPECT_TRUE(shadow_with(210).cast_by_content);
+}
+
+TEST_F(Rest, NamesEachSettingThatIsNotDrawn) {
+  const std::map<std::string, std::string> settings{
+      {"the blend mode PLUS", "'blendMode': 'PLUS'"},
+      {"the layoutMode SPIRAL", "'layoutMode': 'SPIRAL'"},
+      {"a variable for skew", "'boundVariables': {'skew': {'id': 'v'}}"},
+      {"the repeats of a transform", "'transformModifiers': [{}]"},
+      {"the animation of a GIF", "'fills': [{'type': 'IMAGE', 'imageRef': 'a', 'gifRef': 'b'}]"},
+      {"a brush or dynamic stroke",
+       "'strokes': [{'type': 'SOLID'}], 'complexStrokeProperties': {'strokeType': 'BRUSH'}"}};
+  for (const auto& [note, members] : settings) {
+    EXPECT_EQ(open_view(one_layer("'type': 'FRAME', " + members), "it").undrawn, std::vector{note});
+  }
+}
+
+TEST_F(Rest, AMemberOfTheWrongTypeIsAnError) {
+  const std::map<std::string, std::string> mistakes{
+      {"'visible' must be true or false", "'visible': 'false'"},
+      {"'layoutMode' must be a string", "'layoutMode': 1"},
+      {"'paddingLeft' must be a number", "'paddingLeft': true"},
+      {"'fills' must be a list", "'fills': {'type': 'SOLID'}"},
+      {"'fills': item 2: 'color' must be an object", "'fills': [{}, {'color': '#fff'}]"},
+      {"'strokeDashes': item 1 must be a number", "'strokeDashes': ['4']"},
+      {"'imageTransform': item 1: item 1 must", "'fills': [{'imageTransform': [['1']]}]"},
+      {"'styleOverrideTable': '1': 'italic' must", "'styleOverrideTable': {'1': {'italic': 1}}"},
+      {"'boundVariables': 'opacity' must be an object", "'boundVariables': {'opacity': 'v'}"},
+      {"'children' must be a list", "'children': {}"},
+      {"each child must be an object", "'children': [3]"}};
+  for (const auto& [cause, members] : mistakes) {
+    const auto view =
+        try_open(one_layer("'type': 'FRAME', " + members)).and_then([](const Document& opened) {
+          return opened.view("it");
+        });
+    EXPECT_TRUE(fails_with(view, "the layer 'it' (1:1): "));
+    EXPECT_TRUE(fails_with(view, cause));
+  }
 }
 
 TEST_F(Rest, AShapeWithoutAFillNeitherMasksNorBlursItsInside) {
@@ -123,12 +170,15 @@ TEST_F(Rest, ReadsThePlugInsListsAndAnimations) {
       'vsw-extended-auto-layout': '{\'layout\': \'fixedRows\', \'limitContent\': true,)"
           R"(\'limitContentData\': {\'maxNumItems\': 5}, \'gridLayoutData\': {\'columnsRows\': 3}}',
       'squoosh': '{\'override\': \'Custom\', \'spec\': {\'animation\': {\'Smooth\':)"
-          R"({\'duration\': {\'secs\': 1, \'nanos\': 500000000}, \'easing\': \'Linear\'}}}}'}})"),
+          R"({\'duration\': {\'secs\': 1, \'nanos\': 500000000}, \'easing\': \'Linear\',)"
+          R"(\'repeat_type\': {\'Repeat\': 2}}}, \'interrupt_type\': \'Complete\'}}'}})"),
       "it");
   EXPECT_EQ(node.list.value().max_children, 5);
   EXPECT_EQ(node.list->grid.value().tracks, 3);
   EXPECT_FALSE(node.list->grid->of_columns);
   EXPECT_EQ(node.animation.value().transition, (Transition{Bezier(), 1.5F}));
+  EXPECT_EQ(node.animation->repeats, 2U);
+  EXPECT_EQ(node.animation->interrupted_at, 1);
 }
 
 TEST_F(Rest, NamesWhatCannotBeDrawn) {

@@ -83,7 +83,9 @@ TEST(Gles, TakesCompressedTexturesAsTheyAre) {
                                        {kEtc2Rgba, noise(64 * 64 * 16)},
                                        {kAstc8x8, plain_astc_blocks}}) {
     const std::int64_t before = pair.counts().uploaded_bytes;
-    const auto image = assets::ImageCache().from_bytes("image", ktx2_file(format, blocks));
+    const auto image = assets::ImageCache().get("image", [file = ktx2_file(format, blocks)] {
+      return assets::EncodedImage{"image", file};
+    });
     EXPECT_LE(pair.draw(filled_with(image.value())), 2) << format;
     EXPECT_NEAR(pair.counts().uploaded_bytes - before, blocks.size(), 2000) << format;
   }

@@ -74,6 +74,45 @@ TEST(Motion, GoesOnFromWhereItIsInterrupted) {
   EXPECT_NEAR(screen.bounds("knob").left, 20, 0.01);
 }
 
+TEST(Motion, AnInterruptStartsFromWhereTheSpecSays) {
+  for (const float progress : {0.0F, 0.25F, 1.0F}) {
+    Node b = state("b", knob(80, kRed));
+    b.animation->interrupted_at = progress;
+    Screen screen = switch_between(state("a", knob(0, kRed)), b);
+    flip(screen);
+    screen.show(0.5);
+    screen.scene.set_variant("state", "a");
+    EXPECT_NEAR(screen.bounds("knob").left, 80 * progress, 0.01);
+  }
+}
+
+TEST(Motion, PlaysStepsAndRepeatsThem) {
+  Node b = state("b", knob(80, kRed));
+  b.animation->steps = {{0.75F, 1}, {0.25F, 1}};
+  b.animation->repeats = 1;
+  Screen screen = switch_between(state("a", knob(0, kRed)), b);
+  flip(screen);
+  for (const float left : {30.0F, 60.0F, 40.0F, 0.0F, 30.0F, 60.0F, 40.0F, 80.0F}) {
+    EXPECT_EQ(screen.show(0.5), left != 80);
+    EXPECT_NEAR(screen.bounds("knob").left, left, 0.01);
+  }
+}
+
+TEST(Motion, ALoopNeverBringsBackTheOldVariantsLayersAndRestsWhileHidden) {
+  Node b = state("b", box("lamp", {50, 0, 60, 10}, kBlue));
+  b.animation->repeats = design::AnimationSpec::kForever;
+  Screen screen = switch_between(state("a", knob(0, kRed)), b);
+  const Handle whole = screen["switch"];
+  flip(screen);
+  EXPECT_TRUE(screen.show(1000.5));
+  EXPECT_EQ(screen.at(5, 5), kWhitePixel);
+  EXPECT_NEAR(screen.at(55, 5) >> 16 & 0xff, 127, 2);
+  screen.scene.set_visibility(whole, Visibility::Dark);
+  EXPECT_FALSE(screen.show(0.1));
+  screen.scene.set_visibility(whole, Visibility::Shown);
+  EXPECT_TRUE(screen.show(0.1));
+}
+
 TEST(Motion, CrossFadesShapesOfDifferentKinds) {
   const Rect place{0, 0, 40, 40};
   Screen screen = switch_between(state("a", box("knob", place, kRed)),

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <random>
 
+#include "assets/image/image_cache.h"
+#include "assets/image/png_writer.h"
+#include "displaylist/display_list.h"
 #include "scene/rig.h"
 
 namespace steadylight::scene {
@@ -186,6 +189,62 @@ TEST(Patches, HaveNoNeedlessGroupsLayersOrClips) {
   screen.scene.set_transform(screen["faded"], NodeTransform{.translate_x = 35});
   EXPECT_NE(screen.at(49, 15), kWhitePixel);
   EXPECT_EQ(screen.at(50, 15), kWhitePixel);
+}
+
+TEST(Patch, ALongListShowsAndSendsOnlyWhatIsInView) {
+  Node list = box("list", {0, 0, 100, 40});
+  list.layout.direction = design::Direction::Column;
+  list.style.clips = true;
+  Screen screen(
+      {root({list}), box("item", {0, 0, 50, 20}, kRed, {box("dot", {0, 0, 5, 5}, kBlue)})});
+  std::vector<Component> items(200, {.name = "item"});
+  const Handle handle = screen["list"];
+  screen.scene.set_children(handle, items);
+  for (const float offset : {0.0F, 2010.0F, 2030.0F, 10.0F}) {
+    screen.scene.set_scroll(handle, {0, offset});
+    screen.show();
+    EXPECT_TRUE(offset == 0 || screen.patch.size() < 10) << screen.patch.size();
+    EXPECT_EQ(screen.at(2, offset == 0 ? 22 : 32), kBluePixel);
+    EXPECT_EQ(screen.at(20, 39), kRedPixel);
+  }
+  items[100].customizations.nodes[{"dot"}].transform = {.translate_x = 70, .translate_y = -1980};
+  screen.scene.set_children(handle, items);
+  EXPECT_EQ(screen.at(72, 12), kBluePixel);
+}
+
+TEST(Patch, AChangedTextGetsTheMemoryOfAnEarlierOne) {
+  Scene scene = Scene::create(resources_of({root({label("text", {}, "0")})}), {"root"}).value();
+  const Handle text = scene.select({"text"});
+  displaylist::DisplayList list;
+  displaylist::Patch patch;
+  for (int value = 0; value < 200; ++value) {
+    const auto& spares = patch.spare_glyphs;
+    const Glyph* spare = spares.empty() ? nullptr : spares.back().data();
+    scene.set_text(text, std::to_string(value));
+    scene.resolve({}, patch);
+    if (value > 3) {
+      const auto& draw =
+          std::get<displaylist::Draw>(std::get<displaylist::SetItem>(patch.back()).item);
+      ASSERT_EQ(std::get<GlyphRun>(draw.shape).glyphs.data(), spare);
+    }
+    list.apply(patch);
+  }
+}
+
+TEST(Patch, AnImageIsDecodedWhenItFirstShows) {
+  Pixmap red(4, 4);
+  std::ranges::fill(red.pixels, kRedPixel);
+  const std::string png = assets::encode_png(red.view());
+  Node photo = box("photo", {0, 0, 20, 20});
+  photo.style.fills = {{design::ImagePaint{.key = "red"}}};
+  const Resources resources = resources_of({root({box("panel", {0, 0, 50, 50}, {}, {photo})})});
+  ASSERT_TRUE(resources.images->expect("red", [&] { return assets::EncodedImage{"red", png}; }));
+  Screen screen(resources);
+  screen.scene.set_visibility(screen["panel"], Visibility::Gone);
+  EXPECT_EQ(screen.at(9, 9), kWhitePixel);
+  EXPECT_EQ(resources.images->kept_bytes(), 0U);
+  screen.scene.set_visibility(screen["panel"], Visibility::Shown);
+  EXPECT_EQ(screen.at(9, 9), kRedPixel);
 }
 
 }  // namespace

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "app/prepare/lamp_rules.h"
-#include "assets/image/image_cache.h"
 #include "design/document.h"
 
 namespace steadylight::app {
@@ -161,9 +160,7 @@ void bind_image(const Part& part) {
   const Choice choice = part.choice(*part.spec.image, watcher);
   const scene::Resources& resources = part.binder.resources();
   for (const std::string& name : choice.outcomes()) {
-    if (resources.document->contents().images.contains(name)) continue;
-    part.binder.problems().take(part.spec.image->origin,
-                                assets::find_image_file(resources.image_folder, name));
+    part.binder.problems().note(part.spec.image->origin, resources.expect_image(name));
   }
   on_change(watcher, [&target = part.target, choice, veto = Veto(part.target)]() mutable {
     const auto picked = choice.pick();

@@ -62,6 +62,7 @@ class LoadedApp final : public guard::RendererTemplate {
     SL_TRY(renderer_->start_gpu(kind_for(post), &post.vitals.in_gpu_driver));
     if (recipe_.surfaces)
       engine_->surfaces().open_hub(recipe_.surfaces->sockets(), recipe_.settings.lockstep);
+    engine_->decode_images_ahead();
     Result<> ran = run_loops(post);
     if (recipe_.surfaces) engine_.reset();  // Its hub has socket files to remove.
     return ran;

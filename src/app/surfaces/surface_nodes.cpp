@@ -6,7 +6,6 @@
 #include <charconv>
 
 #include "app/surfaces/no_picture.h"
-#include "assets/image/image_cache.h"
 #include "base/log.h"
 #include "design/document.h"
 
@@ -69,8 +68,8 @@ void SurfaceNodes::add(const SurfaceSpec& spec, Scope& root) {
   const scene::Resources& resources = binder_.resources();
   if (spec.no_picture.empty()) {
     node.no_picture = std::make_shared<const Pixmap>(draw_no_picture(target.first_entry().size));
-  } else if (!resources.document->contents().images.contains(spec.no_picture)) {
-    problems.take(origin, assets::find_image_file(resources.image_folder, spec.no_picture));
+  } else {
+    problems.note(origin, resources.expect_image(spec.no_picture));
   }
   target.change().image = node.no_picture;
   const std::vector<scene::Selector>& vital = binder_.vital_nodes();

@@ -17,14 +17,29 @@ struct ImageFormat {
   std::size_t magic_offset;
   std::string_view magic;
   Result<Pixmap> (*decode)(std::string_view);
+  Result<ImageSize> (*survey)(std::string_view);
 };
 
 constexpr std::array<ImageFormat, 4> kImageFormats{{
-    {"PNG", 0, "\x89PNG", decode_png},
-    {"JPEG", 0, "\xff\xd8\xff", decode_jpeg},
-    {"WebP", 8, "WEBP", decode_webp},
-    {"KTX2", 0, kKtx2Magic, decode_ktx2},
+    {"PNG", 0, "\x89PNG", decode_png, survey_png},
+    {"JPEG", 0, "\xff\xd8\xff", decode_jpeg, survey_jpeg},
+    {"WebP", 8, "WEBP", decode_webp, survey_webp},
+    {"KTX2", 0, kKtx2Magic, decode_ktx2, survey_ktx2},
 }};
+
+template <typename T>
+Result<T> read_as_its_format(std::string_view bytes,
+                             Result<T> (*ImageFormat::*read)(std::string_view)) {
+  if (bytes.empty()) return fail("the image is empty");
+  for (const ImageFormat& format : kImageFormats) {
+    if (!bytes.substr(std::min(format.magic_offset, bytes.size())).starts_with(format.magic))
+      continue;
+    Result<T> result = (format.*read)(bytes);
+    if (!result) return fail("cannot read this {} image: {}", format.name, result.error().message);
+    return result;
+  }
+  return fail("not a PNG, JPEG, WebP or KTX2 image");
+}
 
 }  // namespace
 
@@ -67,15 +82,11 @@ Pixmap turned_upright(Pixmap image, int orientation) {
 }
 
 Result<Pixmap> decode_image(std::string_view bytes) {
-  if (bytes.empty()) return fail("the image is empty");
-  for (const ImageFormat& format : kImageFormats) {
-    if (!bytes.substr(std::min(format.magic_offset, bytes.size())).starts_with(format.magic))
-      continue;
-    auto image = format.decode(bytes);
-    if (!image) return fail("cannot read this {} image: {}", format.name, image.error().message);
-    return image;
-  }
-  return fail("not a PNG, JPEG, WebP or KTX2 image");
+  return read_as_its_format(bytes, &ImageFormat::decode);
+}
+
+Result<ImageSize> survey_image(std::string_view bytes) {
+  return read_as_its_format(bytes, &ImageFormat::survey);
 }
 
 Result<Pixmap> read_image(const std::string& path) {

@@ -165,9 +165,13 @@ void keep_premultiplied_rgba(Pixmap& image) {
   }
 }
 
-}  // namespace
+struct KtxLevel {
+  TexelFormat format;
+  ImageSize size;
+  std::string_view data;
+};
 
-Result<Pixmap> decode_ktx2(std::string_view bytes) {
+Result<KtxLevel> largest_level(std::string_view bytes, std::unique_ptr<char[]>& unpacked) {
   if (bytes.size() < HeaderEnd) return fail("it is cut short");
   const auto field = [&](KtxField place) {
     return static_cast<std::int64_t>(number_at(bytes, place, 4));
@@ -179,11 +183,24 @@ Result<Pixmap> decode_ktx2(std::string_view bytes) {
   const std::int64_t width = field(WidthField),
                      height = std::max<std::int64_t>(field(HeightField), 1);
   SL_TRY(check_image_size(width, height));
-  std::unique_ptr<char[]> unpacked;
   SL_TRY_ASSIGN(const std::string_view data,
                 level_data(bytes, format.bytes_for(width, height), unpacked));
+  return KtxLevel{format, {width, height}, data};
+}
 
-  Pixmap image(width, height);
+}  // namespace
+
+Result<ImageSize> survey_ktx2(std::string_view bytes) {
+  std::unique_ptr<char[]> unpacked;
+  SL_TRY_ASSIGN(const KtxLevel level, largest_level(bytes, unpacked));
+  return level.size;
+}
+
+Result<Pixmap> decode_ktx2(std::string_view bytes) {
+  std::unique_ptr<char[]> unpacked;
+  SL_TRY_ASSIGN(const KtxLevel level, largest_level(bytes, unpacked));
+  const auto& [format, size, data] = level;
+  Pixmap image(size.width, size.height);
   if (format.kind == TexelFormat::Kind::Plain) {
     decode_plain(data, format, image);
   } else if (format.kind == TexelFormat::Kind::Etc2) {

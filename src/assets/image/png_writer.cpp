@@ -17,7 +17,9 @@ bool is_opaque(const PixelView& picture) {
   std::vector<std::uint32_t> spare;
   for (int y = 0; y < picture.height; ++y) {
     const auto row = argb_row(picture, y, spare);
-    if (*std::min_element(row.begin(), row.end()) < kOpaque) return false;
+    std::uint32_t common = kOpaque;
+    for (const std::uint32_t pixel : row) common &= pixel;
+    if (common != kOpaque) return false;
   }
   return true;
 }

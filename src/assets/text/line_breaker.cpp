@@ -71,7 +71,7 @@ struct LineExtent {
       wanted = std::ceil(wanted * grid) / grid;
     }
     if (wanted == 0) {
-      wanted = above + below + font.line_gap * look.size;
+      wanted = (above + below + font.line_gap * look.size) * look.font_heights;
       if (style.rounds_line_height) wanted = std::round(wanted);
     }
     ascent = std::max(ascent, above);

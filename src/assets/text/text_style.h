@@ -26,6 +26,8 @@ struct TextStyle {
   float size = 16;
   /// From one baseline to the next. 0 is the font's own line height.
   float line_height = 0;
+  /// Multiplies the font's own line height.
+  float font_heights = 1;
   /// Added between characters. Other than 0, it turns optional ligatures off.
   float letter_spacing = 0;
   TextCase text_case = TextCase::AsTyped;

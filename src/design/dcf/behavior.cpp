@@ -100,17 +100,32 @@ Timeline decode_timeline(std::string_view key, const Message& source) {
   return timeline;
 }
 
+bool is_animated_property(std::string_view name) {
+  constexpr auto kNames = std::to_array<std::string_view>(
+      {"x", "y", "width", "height", "opacity", "rotation", "cornerRadius", "topLeftRadius",
+       "topRightRadius", "bottomRightRadius", "bottomLeftRadius", "strokeWeight", "arcData"});
+  return name.starts_with("fills.") || name.starts_with("strokes.") ||
+         std::ranges::find(kNames, name) != kNames.end();
+}
+
 AnimationSpec decode_animation(const Message& spec, Node& node) {
   const Message smooth = spec[2][1];
+  const Message stepped = spec[2][2];
   AnimationSpec result{
       {decode_curve(smooth[3]), decode_seconds(smooth[1]), decode_seconds(spec[1])}};
-  for (const Message& step : spec[2][2].all(1)) {
-    result.transition.seconds += decode_seconds(step[2]);
-    note_undrawn(node, "the steps of an animation");
+  for (const Message& step : stepped.all(1)) {
+    result.steps.push_back({step.number(1), decode_seconds(step[2])});
   }
-  if (smooth[2].has(2) || smooth[2].has(3)) note_undrawn(node, "the repeats of an animation");
+  const Message repeat = (spec[2].has(2) ? stepped : smooth)[2];
+  result.repeats = repeat.has(3) ? AnimationSpec::kForever : repeat.integer(2);
+  const Message stop = spec[3];
+  if (stop.has(1)) result.interrupted_at = 0;
+  if (stop.has(2)) result.interrupted_at = 1;
+  if (stop.has(3)) result.interrupted_at = std::clamp(stop.number(3), 0.0F, 1.0F);
   for (const Message& entry : spec.all(4)) {
-    result.timelines.push_back(decode_timeline(entry.text(1), entry[2]));
+    const Timeline& added = result.timelines.emplace_back(decode_timeline(entry.text(1), entry[2]));
+    if (is_animated_property(added.property)) continue;
+    note_undrawn(node, fmt::format("the keyframes of '{}'", entry.text(1)));
   }
   return result;
 }

@@ -51,6 +51,7 @@ void decode_paths(const Message& source, Node& node) {
   // DesignCompose casts shadows from the filled area alone.
   if (geometry.regions.empty()) node.style.shadows.clear();
   if (!is_progress && !geometry.regions.empty()) return;
+  if (is_progress && source.integer(3) > 3) note_undrawn(node, "the arrowheads of a meter");
   for (const Message& path : source.all(2)) {
     (is_progress ? geometry.centre_lines : geometry.stroke_outlines).push_back(decode_path(path));
   }
@@ -61,6 +62,7 @@ void decode_paths(const Message& source, Node& node) {
 void decode_shape(const Message& shape, Node& node) {
   Geometry& geometry = node.geometry;
   if (shape.has(2)) decode_radii(shape[2].all(1), geometry);
+  if (shape[2].number(2) != 0) note_undrawn(node, "corner smoothing");
   if (shape.has(5)) decode_radii(shape[5].all(3), geometry);
   if (shape.has(3)) {
     geometry.kind = ShapeKind::Vector;

@@ -5,7 +5,7 @@
 namespace steadylight::design::dcf {
 namespace {
 
-/// Where a message keeps its font: NodeStyle and TextStyle agree on fields 2 to 5 only.
+/// Where a message keeps its font: NodeStyle and TextStyle agree on fields 2 to 6 only.
 struct FontFields {
   int letter_spacing;
   int decoration;
@@ -22,6 +22,9 @@ void apply_font(const Message& source, FontFields fields, TextStyle& style) {
   if (source.has(3)) style.family = source.text(3);
   apply_font_number(source[4][1], TextStyle().weight, style.weight);
   if (source.integer(5) >= 2) style.italic = true;
+  if (const float stretch = source[6].number(1); stretch > 0 && stretch != 1) {
+    style.width = stretch * 100;
+  }
   style.letter_spacing = source.number(fields.letter_spacing, style.letter_spacing);
   apply_enum(source.integer(fields.decoration), 1,
              std::array{Decoration::None, Decoration::Underline, Decoration::Strikethrough},

@@ -6,10 +6,11 @@ namespace steadylight::design::dcf {
 namespace {
 
 void apply_style(const Message& view_style, Node& node) {
+  const Message look = view_style[2];
   apply_layout(view_style, node);
-  apply_text_style(view_style[2], node);
-  apply_appearance(view_style[2], node);
-  apply_behavior(view_style[2], node);
+  apply_text_style(look, node);
+  apply_appearance(look, node);
+  apply_behavior(look, node);
 }
 
 /// DesignCompose takes an override's item spacing even if it is 0, which it is unless it changed.
@@ -56,10 +57,11 @@ Node decode_subtree(const Message& view, Point parent_corner, int depth, NodeBud
   Node node = blank_node(data.has(2) || data.has(3));
   node.id = view.text(2);
   node.name = view.text(3);
-  apply_style(view[8], node);
+  const Message style = view[8];
+  apply_style(style, node);
   apply_text_content(data, node);
 
-  const Message size = view[8][2][17];
+  const Message size = style[2][17];
   node.size = {size.number(1), size.number(2)};
   const Message box = view[10];
   const Point corner{box.number(1), box.number(2)};

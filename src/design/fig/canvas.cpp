@@ -11,8 +11,8 @@ namespace {
 
 constexpr std::size_t kMaxRecords = 2'000'000;
 constexpr auto kOutlineFields = std::to_array<std::string_view>(
-    {"guid", "sessionID", "localID", "parentIndex", "position", "type", "name", "key", "phase",
-     "isStateGroup", "resizeToFit", "internalOnly", "symbolData", "symbolID", "bytes"});
+    {"guid", "parentIndex", "position", "type", "name", "key", "phase", "isStateGroup",
+     "resizeToFit", "internalOnly", "symbolData", "symbolID", "bytes"});
 
 /// The header is "fig-kiwi" and a version, which we need not know: the schema follows.
 std::string_view after_header(std::string_view bytes) {

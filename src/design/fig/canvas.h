@@ -49,6 +49,7 @@ class Canvas {
   SharedPath glyph(const Value& index);
 
   figma::Components components;
+  Variables variables;
 
  private:
   void add_record(const Value& outline, std::string_view bytes);

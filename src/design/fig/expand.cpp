@@ -1,7 +1,7 @@
 #include "design/fig/expand.h"
 
 #include <algorithm>
-
+#include <forward_list>
 #include <map>
 
 #include "design/fig/translate.h"
@@ -16,6 +16,7 @@ class Census {
   explicit Census(const Canvas& canvas) : canvas_(canvas) {}
 
   int count(const Record& record) {
+    if (record.children.empty() && record.type != "INSTANCE") return 1;
     if (const auto known = counts_.find(&record); known != counts_.end()) return known->second;
     if (std::find(open_.begin(), open_.end(), &record) != open_.end()) {
       reject("component '{}' holds an instance of itself, through '{}'", record.name,
@@ -67,7 +68,7 @@ void gather(const Scope* scope, const std::string& path,
             std::multimap<std::string, const Value*> Scope::* kind,
             std::vector<const Value*>& parts) {
   if (!scope) return;
-  gather(scope->outer, fmt::format(";{}{}", scope->key, path), kind, parts);
+  if (scope->outer) gather(scope->outer, fmt::format(";{}{}", scope->key, path), kind, parts);
   const auto [first, last] = (scope->*kind).equal_range(path);
   for (auto at = last; at != first;) parts.push_back((--at)->second);
 }
@@ -77,25 +78,64 @@ std::string_view override_key(const Value& node) {
   return key.empty() ? node["guid"].text : key;
 }
 
+/// Figma stores where the layers of an instance lie in its modes, but not the gaps and padding that
+/// those modes give them.
+void resolve_spacing(const Variables& variables, const Modes& modes, Value& layer) {
+  for (const std::string_view name :
+       {"itemSpacing", "counterAxisSpacing", "gridRowGap", "gridColumnGap", "paddingLeft",
+        "paddingTop", "paddingRight", "paddingBottom"}) {
+    const std::string id = figma::bound_id(layer["boundVariables"][name]);
+    const float* value = id.empty() ? nullptr : std::get_if<float>(variables.find(id, modes));
+    if (!value) continue;
+    std::erase_if(layer.items, [&](const Value& member) { return member.key == name; });
+    layer.add(name, Value::of_number(*value));
+  }
+}
+
 class Expander {
  public:
   explicit Expander(Canvas& canvas) : canvas_(canvas), translator_{canvas, texts_} {}
 
+  Node build_root(const Record& root) {
+    // The listing of views has refused a file that nests too deep.
+    std::vector<Value> ancestors;
+    bool is_display_p3 = false;
+    for (const Record* above = &root; above && above != &canvas_.document();) {
+      above = canvas_.find(above->parent);
+      if (!above) break;
+      const Value& source = decoded(*above);
+      is_display_p3 |= source["documentColorProfile"].text == "DISPLAY_P3";
+      Value modes = translator_.modes({{&source}});
+      for (const Value& mode : modes.items) modes_.emplace(mode.key, mode.text);
+      ancestors.push_back(Value::object().add("explicitVariableModes", std::move(modes)));
+    }
+    Node node = build(root, figma::kNull, nullptr, 0);
+    for (const Value& ancestor : ancestors) figma::inherit_modes(ancestor, node);
+    if (is_display_p3) note_undrawn(node, "Display P3 colours (they are taken as sRGB)");
+    return node;
+  }
+
+ private:
   Node build(const Record& record, const Value& parent, const Scope* scope, int depth) {
     budget_.admit(depth);
-    const Value& own = decoded(record);
+    // Only the layers of components are needed again.
+    const Value once = scope ? Value() : canvas_.decode(record, texts_);
+    const Value& own = scope ? decoded(record) : once;
     const std::string_view key = override_key(own);
     const Value assigned = scope ? assigned_fields(own, *scope) : Value();
     Pile pile;
-    gather(scope, fmt::format(";{}", key), &Scope::derived, pile.parts);
-    pile.parts.push_back(&assigned);
-    gather(scope, fmt::format(";{}", key), &Scope::overrides, pile.parts);
+    if (scope) {
+      const std::string path = fmt::format(";{}", key);
+      gather(scope, path, &Scope::derived, pile.parts);
+      pile.parts.push_back(&assigned);
+      gather(scope, path, &Scope::overrides, pile.parts);
+    }
 
     const std::string id =
         scope ? fmt::format("{};{}", scope->id, record.id) : std::string(record.id);
     if (record.type == "INSTANCE") {
       Scope inner{.outer = scope, .key = key, .id = scope ? id : "I" + id};
-      return build_instance(record, id, std::move(pile), parent, inner, depth);
+      return build_instance(record, own, id, std::move(pile), parent, inner, depth);
     }
     pile.parts.push_back(&own);
     Node node = build_layer(record, id, pile, parent, record, scope, depth);
@@ -103,7 +143,6 @@ class Expander {
     return node;
   }
 
- private:
   const Value& decoded(const Record& record) {
     const auto [entry, is_new] = decoded_.try_emplace(&record);
     if (is_new) entry->second = canvas_.decode(record, texts_);
@@ -123,9 +162,15 @@ class Expander {
   /// `holder` has the children.
   Node build_layer(const Record& record, std::string_view id, const Pile& plain,
                    const Value& parent, const Record& holder, const Scope* scope, int depth) {
-    std::deque<Value> styles;
+    std::forward_list<Value> styles;
     const Pile pile = with_shared_styles(plain, styles);
-    Value layer = translator_.layer(record, id, pile);
+    Value layer = translator_.layer(record, id, pile, parent);
+    std::optional<Modes> outer_modes;
+    for (const Value& mode : layer["explicitVariableModes"].items) {
+      if (!outer_modes) outer_modes = modes_;
+      modes_[std::string(mode.key)] = mode.text;
+    }
+    if (scope && layer["layoutMode"]) resolve_spacing(canvas_.variables, modes_, layer);
     if (scope && scope->is_scaled) layer.add("prefersStoredPaths", Value::of_flag(true));
     count_copied_bytes(record, layer);
     std::vector<Node> children;
@@ -136,15 +181,15 @@ class Expander {
           children.push_back(build(*child, layer, scope, depth + 1));
       }
     }
+    if (outer_modes) modes_ = std::move(*outer_modes);
     Node node = figma::build_node(layer, parent, std::move(children));
     translator_.add_outlines(pile, node);
     return node;
   }
 
   /// `pile` holds what outer instances say of this one.
-  Node build_instance(const Record& record, std::string_view id, Pile pile, const Value& parent,
-                      Scope& inner, int depth) {
-    const Value& own = decoded(record);
+  Node build_instance(const Record& record, const Value& own, std::string_view id, Pile pile,
+                      const Value& parent, Scope& inner, int depth) {
     const std::string_view chosen = pile["overriddenSymbolID"].text;
     const Record* component = canvas_.find(chosen.empty() ? record.symbol : chosen);
     const Value& master = component ? decoded(*component) : figma::kNull;
@@ -173,7 +218,9 @@ class Expander {
     Node node =
         build_layer(record, id, pile, parent, component ? *component : record, &inner, depth);
     if (!component) note_undrawn(node, "an instance whose component is not in the file");
-    if (component) node.component = canvas_.components.find(component->id);
+    if (component) {
+      node.component = canvas_.components.find(component->id, translator_.variant_properties(pile));
+    }
     return node;
   }
 
@@ -181,8 +228,9 @@ class Expander {
     Value place = Value::object();
     for (const std::string_view name :
          {"name", "size", "transform", "horizontalConstraint", "verticalConstraint", "mask",
-          "stackChildPrimaryGrow", "stackChildAlignSelf", "stackPositioning",
-          "componentPropAssignments"}) {
+          "stackChildPrimaryGrow", "stackChildAlignSelf", "stackPositioning", "gridColumnAnchor",
+          "gridRowAnchor", "gridColumnSpan", "gridRowSpan", "gridChildHorizontalAlign",
+          "gridChildVerticalAlign", "componentPropAssignments"}) {
       place.add(name, instance[name]);
     }
     return std::move(place).add("visible", Value::of_flag(instance["visible"].flag(true)));
@@ -191,11 +239,17 @@ class Expander {
   /// The fields of `node` that follow properties of the instance about it.
   Value assigned_fields(const Value& node, const Scope& scope) const {
     Value fields = Value::object();
+    Value variables = Value::array();
     const auto assign = [&](std::string_view field, std::string_view definition) {
       const auto found = scope.properties.find(definition);
       if (found == scope.properties.end()) return;
       const Value& older = (*found->second)["value"];
       const Value& newer = (*found->second)["varValue"]["value"];
+      if (newer["alias"]) {
+        variables.items.push_back(Value::object()
+                                      .add("variableField", Value::of_text(field))
+                                      .add("variableData", (*found->second)["varValue"]));
+      }
       if (field == "VISIBLE") {
         fields.add("visible", older["boolValue"]).add("visible", newer["boolValue"]);
       } else if (field == "TEXT_DATA") {
@@ -213,28 +267,37 @@ class Expander {
       assign(entry["variableField"].text,
              entry["variableData"]["value"]["propRefValue"]["defId"].text);
     }
-    return fields;
+    if (variables.items.empty()) return fields;
+    return std::move(fields).add("variableConsumptionMap",
+                                 Value::object().add("entries", std::move(variables)));
   }
 
   /// An override may name a shared style and leave out its values. They go under that override.
-  Pile with_shared_styles(const Pile& plain, std::deque<Value>& storage) {
+  Pile with_shared_styles(const Pile& plain, std::forward_list<Value>& storage) {
     Pile pile;
     for (const Value* part : plain.parts) {
       pile.parts.push_back(part);
       Value values = Value::object();
-      const auto take = [&](std::string_view reference, std::string_view from,
-                            std::string_view to) {
-        if (const Record* style = canvas_.find(canvas_.id_in((*part)[reference]))) {
-          values.add(to, decoded(*style)[from]);
-        }
+      // Older files name a style in the second way.
+      const auto style = [&](std::string_view newer, std::string_view older) -> const Value& {
+        const Value& reference = (*part)[newer];
+        const std::string_view id = reference ? canvas_.id_in(reference) : (*part)[older].text;
+        const Record* found = id.empty() ? nullptr : canvas_.find(id);
+        return found ? decoded(*found) : figma::kNull;
       };
-      take("styleIdForFill", "fillPaints", "fillPaints");
-      take("styleIdForStrokeFill", "fillPaints", "strokePaints");
-      take("styleIdForEffect", "effects", "effects");
-      for (const std::string_view name : {"fontName", "fontSize", "lineHeight", "letterSpacing"}) {
-        take("styleIdForText", name, name);
+      values.add("fillPaints", style("styleIdForFill", "inheritFillStyleID")["fillPaints"])
+          .add("strokePaints",
+               style("styleIdForStrokeFill", "inheritFillStyleIDForStroke")["fillPaints"])
+          .add("effects", style("styleIdForEffect", "inheritEffectStyleID")["effects"]);
+      if (const Value& text = style("styleIdForText", "inheritTextStyleID")) {
+        for (const std::string_view name :
+             {"fontName", "fontSize", "fontVariations", "lineHeight", "letterSpacing", "textCase",
+              "textDecoration", "paragraphSpacing", "paragraphIndent", "leadingTrim",
+              "parameterConsumptionMap", "variableConsumptionMap"}) {
+          values.add(name, text[name]);
+        }
       }
-      if (!values.items.empty()) pile.parts.push_back(&storage.emplace_back(std::move(values)));
+      if (!values.items.empty()) pile.parts.push_back(&storage.emplace_front(std::move(values)));
     }
     return pile;
   }
@@ -243,6 +306,8 @@ class Expander {
   Texts texts_;
   Translator translator_;
   NodeBudget budget_;
+  /// Of the layer that is being built.
+  Modes modes_;
   std::size_t copied_bytes_ = 0;
   std::unordered_map<const Record*, Value> decoded_;
 };
@@ -251,7 +316,7 @@ class Expander {
 
 Node expand(Canvas& canvas, const Record& root) {
   Census(canvas).count(root);
-  return Expander(canvas).build(root, figma::kNull, nullptr, 0);
+  return Expander(canvas).build_root(root);
 }
 
 }  // namespace steadylight::design::fig

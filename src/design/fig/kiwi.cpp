@@ -81,14 +81,13 @@ class Cursor {
 
 class Schema::Decoder {
  public:
-  /// Values have no lengths, so one that is not wanted is read too, and dropped.
-  enum class Wanted : std::uint8_t { Nothing, Outline, All };
+  enum class Wanted : std::uint8_t { Outline, All };
 
   Decoder(const Schema& schema, Cursor& cursor, Texts& texts)
       : schema_(schema), cursor_(cursor), texts_(texts) {}
 
   Value item(int type, Wanted wanted) {
-    if (wanted != Wanted::Nothing && ++values_ > kMaxValuesPerNode) {
+    if (++values_ > kMaxValuesPerNode) {
       reject("a layer has over {} values", kMaxValuesPerNode);
     }
     if (type < 0) return builtin(type);
@@ -97,11 +96,33 @@ class Schema::Decoder {
       const Field* choice = defined.find(cursor_.varint());
       return Value::of_text(choice ? choice->name : "");
     }
-    if (++depth_ > kMaxValueDepth) reject("the canvas data is nested over {} deep", kMaxValueDepth);
-    Value object = members(defined, wanted);
-    --depth_;
-    if (wanted != Wanted::Nothing && defined.name == "GUID") return guid_text(object);
+    if (defined.is_guid) return guid_text();
+    constexpr std::size_t kUsualMembers = 8;
+    Value object = Value::object();
+    object.items.reserve(std::min(defined.fields.size(), (depth_ == 0 ? 4 : 1) * kUsualMembers));
+    for_each_field(defined, [&](const Field& field) {
+      if (wanted == Wanted::Outline && !field.in_outline) return skip(field);
+      object.add(field.name, field_value(field, wanted));
+    });
     return object;
+  }
+
+  /// Values have no lengths, so one that is not wanted must be walked too.
+  void skip(const Field& field) {
+    const std::size_t count = field.is_array ? cursor_.count() : 1;
+    if (field.type == Byte || field.type == Bool) return void(cursor_.take(count));
+    const Type* defined = field.type < 0 ? nullptr : &schema_.types_[field.type];
+    for (std::size_t i = 0; i < count; ++i) {
+      if (field.type == Float) {
+        cursor_.real();
+      } else if (field.type == String) {
+        cursor_.text();
+      } else if (!defined || defined->kind == Kind::Enum) {
+        cursor_.varint();
+      } else {
+        for_each_field(*defined, [&](const Field& member) { skip(member); });
+      }
+    }
   }
 
   /// Null at the end of the message.
@@ -113,19 +134,16 @@ class Schema::Decoder {
     return field;
   }
 
+ private:
   Value field_value(const Field& field, Wanted wanted) {
     if (!field.is_array) return item(field.type, wanted);
     const std::size_t count = cursor_.count();
     if (field.type == Byte) return {Value::Kind::Bytes, 0, cursor_.take(count)};
     Value array = Value::array();
-    for (std::size_t i = 0; i < count; ++i) {
-      Value next = item(field.type, wanted);
-      if (wanted != Wanted::Nothing) array.items.push_back(std::move(next));
-    }
+    for (std::size_t i = 0; i < count; ++i) array.items.push_back(item(field.type, wanted));
     return array;
   }
 
- private:
   Value builtin(int type) {
     if (type == Bool) return Value::of_flag(cursor_.byte() != 0);
     if (type == Byte) return Value::of_number(cursor_.byte());
@@ -136,26 +154,23 @@ class Schema::Decoder {
                                       : static_cast<double>(cursor_.varint()));
   }
 
-  Value members(const Type& type, Wanted wanted) {
-    Value object = Value::object();
-    const auto read = [&](const Field& field) {
-      const bool keeps = wanted == Wanted::All || (wanted == Wanted::Outline && field.in_outline);
-      Value member = field_value(field, keeps ? wanted : Wanted::Nothing);
-      if (keeps) object.add(field.name, std::move(member));
-    };
+  template <typename Read>
+  void for_each_field(const Type& type, const Read& read) {
+    if (++depth_ > kMaxValueDepth) reject("the canvas data is nested over {} deep", kMaxValueDepth);
     if (type.kind == Kind::Message) {
       while (const Field* field = next_field(type)) read(*field);
     } else {
       if (type.fields.empty()) reject("the schema is damaged: {} has no fields", type.name);
-      std::for_each(type.fields.begin(), type.fields.end(), read);
+      for (const Field& field : type.fields) read(field);
     }
-    return object;
+    --depth_;
   }
 
-  Value guid_text(const Value& guid) {
-    const double session = guid["sessionID"].scalar;
+  Value guid_text() {
+    const std::uint64_t session = cursor_.varint();
+    const std::uint64_t local = cursor_.varint();
     if (session == UINT32_MAX) return Value::of_text("");
-    return texts_.keep(fmt::format("{}:{}", session, guid["localID"].scalar));
+    return texts_.keep(std::to_string(session).append(":").append(std::to_string(local)));
   }
 
   const Schema& schema_;
@@ -166,6 +181,10 @@ class Schema::Decoder {
 };
 
 const Schema::Field* Schema::Type::find(std::uint32_t id) const {
+  // Ids mostly count up from 0 or 1.
+  for (const std::uint32_t at : {id - 1, id}) {
+    if (at < fields.size() && fields[at].id == id) return &fields[at];
+  }
   const auto before = [](const Field& field, std::uint32_t other) { return field.id < other; };
   const auto found = std::lower_bound(fields.begin(), fields.end(), id, before);
   return found != fields.end() && found->id == id ? &*found : nullptr;
@@ -190,6 +209,9 @@ Schema::Schema(std::string_view bytes, std::span<const std::string_view> outline
       std::sort(type.fields.begin(), type.fields.end(),
                 [](const Field& a, const Field& b) { return a.id < b.id; });
     }
+    const auto is_number = [](const Field& field) { return field.type == Uint && !field.is_array; };
+    type.is_guid = type.name == "GUID" && type.kind == Kind::Struct && type.fields.size() == 2 &&
+                   std::ranges::all_of(type.fields, is_number);
     types_.push_back(std::move(type));
   }
   node_type_ = index_of("NodeChange");
@@ -211,7 +233,7 @@ void Schema::scan(
   Decoder outer(*this, cursor, texts);
   while (const Field* field = outer.next_field(root)) {
     if (!field->is_array || field->type < 0) {
-      outer.field_value(*field, Decoder::Wanted::Nothing);
+      outer.skip(*field);
       continue;
     }
     for (std::size_t left = cursor.count(); left > 0; --left) {

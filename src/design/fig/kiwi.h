@@ -57,6 +57,7 @@ class Schema {
     Kind kind = Kind::Enum;
     /// Sorted by id, but for a struct's.
     std::vector<Field> fields;
+    bool is_guid = false;
 
     const Field* find(std::uint32_t id) const;
   };

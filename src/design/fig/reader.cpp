@@ -55,11 +55,12 @@ Contents read_canvas(std::string_view bytes) {
     Texts texts;
     const Value node = canvas->decode(record, texts);
     if (record.type == "VARIABLE") {
-      contents.variables.variables.emplace(record.id, read_variable(*canvas, node));
+      canvas->variables.variables.emplace(record.id, read_variable(*canvas, node));
     } else {
-      contents.variables.collections.emplace(record.id, read_collection(node));
+      canvas->variables.collections.emplace(record.id, read_collection(node));
     }
   }
+  contents.variables = canvas->variables;
   return contents;
 }
 

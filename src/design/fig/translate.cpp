@@ -1,6 +1,11 @@
 #include "design/fig/translate.h"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
+#include <unordered_map>
+
+#include "geometry/angles.h"
 
 namespace steadylight::design::fig {
 namespace {
@@ -40,15 +45,35 @@ constexpr auto kPlainFields = std::to_array<std::pair<std::string_view, std::str
     {"stackChildAlignSelf", "layoutAlign"},
     {"stackPositioning", "layoutPositioning"},
     {"stackReverseZIndex", "itemReverseZIndex"},
+    {"bordersTakeSpace", "strokesIncludedInLayout"},
+    {"sectionContentsHidden", "sectionContentsHidden"},
+    {"variableWidthPoints", "variableWidthPoints"},
+    {"transformModifiers", "transformModifiers"},
+    {"scrollBehavior", "scrollBehavior"},
+    {"scrollDirection", "overflowDirection"},
 });
 
-Value array_of(std::initializer_list<Value> items) {
-  return {.kind = Value::Kind::Array, .items = items};
+void add_plain_fields(const Pile& node, Value& layer) {
+  static const std::unordered_map<std::string_view, std::string_view> names(kPlainFields.begin(),
+                                                                            kPlainFields.end());
+  for (const Value* part : node.parts) {
+    for (const Value& field : part->items) {
+      const auto name = names.find(field.key);
+      if (name != names.end() && !layer[name->second]) layer.add(name->second, field);
+    }
+  }
+}
+
+template <typename... Items>
+Value array_of(Items&&... items) {
+  Value array = Value::array();
+  array.items.reserve(sizeof...(items));
+  (array.items.push_back(std::forward<Items>(items)), ...);
+  return array;
 }
 
 Value matrix_rows(const Value& m) {
-  return array_of(
-      {array_of({m["m00"], m["m01"], m["m02"]}), array_of({m["m10"], m["m11"], m["m12"]})});
+  return array_of(array_of(m["m00"], m["m01"], m["m02"]), array_of(m["m10"], m["m11"], m["m12"]));
 }
 
 /// The file maps the node's unit square to the gradient's, whose centre is (0.5, 0.5).
@@ -62,7 +87,7 @@ Value gradient_handles(const Value& paint) {
         .add("x", Value::of_number(mapped.x))
         .add("y", Value::of_number(mapped.y));
   };
-  return array_of({handle({start, 0.5F}), handle({1, 0.5F}), handle({start, 1})});
+  return array_of(handle({start, 0.5F}), handle({1, 0.5F}), handle({start, 1}));
 }
 
 std::string hexadecimal(std::string_view bytes) {
@@ -88,21 +113,40 @@ void add_box(const Record& record, const Pile& node, Value& layer) {
       .add("minWidth", node["minSize"]["value"]["x"])
       .add("minHeight", node["minSize"]["value"]["y"])
       .add("maxWidth", node["maxSize"]["value"]["x"])
-      .add("maxHeight", node["maxSize"]["value"]["y"]);
+      .add("maxHeight", node["maxSize"]["value"]["y"])
+      .add("targetAspectRatio", node["targetAspectRatio"]["value"]);
   const auto or_zero = [&](std::string_view name) { return Value::of_number(node[name].number()); };
   if (node["rectangleCornerRadiiIndependent"].flag()) {
-    layer.add("rectangleCornerRadii", array_of({or_zero("rectangleTopLeftCornerRadius"),
-                                                or_zero("rectangleTopRightCornerRadius"),
-                                                or_zero("rectangleBottomRightCornerRadius"),
-                                                or_zero("rectangleBottomLeftCornerRadius")}));
+    layer.add("rectangleCornerRadii", array_of(or_zero("rectangleTopLeftCornerRadius"),
+                                               or_zero("rectangleTopRightCornerRadius"),
+                                               or_zero("rectangleBottomRightCornerRadius"),
+                                               or_zero("rectangleBottomLeftCornerRadius")));
   }
-  if (node["borderStrokeWeightsIndependent"].flag()) {
-    layer.add("individualStrokeWeights", Value::object()
-                                             .add("left", node["borderLeftWeight"])
-                                             .add("top", node["borderTopWeight"])
-                                             .add("right", node["borderRightWeight"])
-                                             .add("bottom", node["borderBottomWeight"]));
+}
+
+/// In degrees: corners that are sharper are bevelled.
+float miter_angle(float limit) {
+  return 2 * angle_of({std::sqrt(limit * limit - 1), 1});
+}
+
+void add_stroke(const Pile& node, Value& layer) {
+  if (node["strokePaints"].items.empty()) return;
+  if (const float limit = node["miterLimit"].number(4); limit != 4 && limit >= 1) {
+    layer.add("strokeMiterAngle", Value::of_number(miter_angle(limit)));
   }
+  constexpr std::array<std::array<std::string_view, 3>, 4> kSides{
+      {{"left", "borderLeftWeight", "borderLeftHidden"},
+       {"top", "borderTopWeight", "borderTopHidden"},
+       {"right", "borderRightWeight", "borderRightHidden"},
+       {"bottom", "borderBottomWeight", "borderBottomHidden"}}};
+  const bool is_independent = node["borderStrokeWeightsIndependent"].flag();
+  const auto is_hidden = [&](const auto& side) { return node[side[2]].flag(); };
+  if (!is_independent && std::ranges::none_of(kSides, is_hidden)) return;
+  Value weights = Value::object();
+  for (const auto& side : kSides) {
+    if (!is_hidden(side)) weights.add(side[0], node[is_independent ? side[1] : "strokeWeight"]);
+  }
+  layer.add("individualStrokeWeights", std::move(weights));
 }
 
 Value plugin_data(const Value& entries) {
@@ -156,9 +200,13 @@ Value variant_changes(const Value& interactions) {
                          .add("navigation", Value::of_text("CHANGE_TO"))
                          .add("destinationId", action["transitionNodeID"]);
       if (action["transitionType"] && action["transitionType"].text != "INSTANT_TRANSITION") {
-        change.add("transition", Value::object()
-                                     .add("easing", easing(action))
-                                     .add("duration", action["transitionDuration"]));
+        change.add(
+            "transition",
+            Value::object()
+                .add("type", Value::of_text(action["transitionType"].choose<std::string_view>(
+                                 {{"MAGIC_MOVE", "SMART_ANIMATE"}}, action["transitionType"].text)))
+                .add("easing", easing(action))
+                .add("duration", action["transitionDuration"]));
       }
       reactions.items.push_back(Value::object().add("action", std::move(change)));
     }
@@ -168,36 +216,17 @@ Value variant_changes(const Value& interactions) {
 
 }  // namespace
 
-const Value& Pile::operator[](std::string_view name) const {
-  for (const Value* part : parts) {
-    if (const Value& field = (*part)[name]) return field;
-  }
-  return figma::kNull;
-}
-
 Value Translator::number_as_key(const Value& number) const {
   return texts.keep(fmt::format("{}", number.scalar));
 }
 
-Value Translator::variable(const Value& data) const {
-  const std::string_view id = canvas.id_in(data["value"]["alias"]);
-  return id.empty() ? Value() : Value::object().add("id", Value::of_text(id));
-}
-
-Value Translator::with_bound_color(Value holder) const {
-  if (Value bound = variable(holder["colorVar"])) {
-    holder.add("boundVariables", Value::object().add("color", std::move(bound)));
-  }
-  return holder;
-}
-
 Value Translator::paint(const Value& source) const {
-  Value result = with_bound_color(source);
+  Value result = with_variables(source);
   if (source["type"].text.starts_with("GRADIENT_")) {
     Value stops = Value::array();
     const Value& bound = source["stopsVar"];
     for (const Value& stop : (bound.items.empty() ? source["stops"] : bound).items) {
-      stops.items.push_back(with_bound_color(stop));
+      stops.items.push_back(with_variables(stop));
     }
     result.add("gradientStops", std::move(stops))
         .add("gradientHandlePositions", gradient_handles(source));
@@ -206,7 +235,8 @@ Value Translator::paint(const Value& source) const {
         .add("scaleMode", source["imageScaleMode"])
         .add("scalingFactor", source["scale"])
         .add("imageTransform", matrix_rows(source["transform"]))
-        .add("filters", source["paintFilter"]);
+        .add("gifRef", source["animatedImage"]["hash"])
+        .add("filters", source[source["paintFilter"] ? "paintFilter" : "filterColorAdjust"]);
   }
   return result;
 }
@@ -230,59 +260,41 @@ Value Translator::paths(const Value& sources) const {
   return result;
 }
 
-Value Translator::bound_variables(const Pile& node) const {
-  Value bound = Value::object();
-  Value radii = Value::object();
-  for (const Value* part : node.parts) {
-    for (const std::string_view map : {"parameterConsumptionMap", "variableConsumptionMap"}) {
-      for (const Value& entry : (*part)[map]["entries"].items) {
-        const Value& field = entry["variableField"];
-        const std::string_view name = field.choose<std::string_view>({{"VISIBLE", "visible"},
-                                                                      {"OPACITY", "opacity"},
-                                                                      {"TEXT_DATA", "characters"},
-                                                                      {"FONT_SIZE", "fontSize"}},
-                                                                     "");
-        if (!name.empty()) bound.add(name, variable(entry["variableData"]));
-        if (field.text.ends_with("_RADIUS")) radii.add(field.text, variable(entry["variableData"]));
-      }
-    }
-  }
-  return std::move(bound).add("rectangleCornerRadii", std::move(radii));
-}
-
 void Translator::add_paints(const Pile& node, Value& layer) const {
   Value effects = Value::array();
-  for (const Value& effect : node["effects"].items)
-    effects.items.push_back(with_bound_color(effect));
+  for (const Value& effect : node["effects"].items) effects.items.push_back(with_variables(effect));
   Value region_fills = Value::object();
   for (const Value& entry : node["vectorData"]["styleOverrideTable"].items) {
     region_fills.add(number_as_key(entry["styleID"]).text,
                      Value::object().add("fills", paints(entry["fillPaints"])));
   }
   layer.add("fills", paints(node["fillPaints"]))
+      .add("background", paints(node["backgroundPaints"]))
       .add("strokes", paints(node["strokePaints"]))
       .add("effects", std::move(effects))
       .add("fillOverrideTable", std::move(region_fills));
 }
 
-Value Translator::layer(const Record& record, std::string_view id, const Pile& node) const {
-  Value result =
-      Value::object().add("id", Value::of_text(id)).add("type", Value::of_text(record.type));
-  for (const auto& [from, to] : kPlainFields) result.add(to, node[from]);
+Value Translator::layer(const Record& record, std::string_view id, const Pile& node,
+                        const Value& parent) const {
+  constexpr std::size_t kUsualMembers = 40;
+  Value result = Value::object();
+  result.items.reserve(kUsualMembers);
+  result.add("id", Value::of_text(id)).add("type", Value::of_text(record.type));
+  add_plain_fields(node, result);
   add_box(record, node, result);
+  add_stroke(node, result);
   add_paints(node, result);
+  add_grid(node, parent, result);
   if (record.type == "TEXT") {
     add_text(node, result);
   } else {
     result.add("fillGeometry", paths(node["fillGeometry"]))
         .add("strokeGeometry", paths(node["strokeGeometry"]));
   }
-  Value modes = Value::object();
-  for (const Value& entry : node["variableModeBySetMap"]["entries"].items) {
-    modes.add(canvas.id_in(entry["variableSetID"]), entry["variableModeID"]);
-  }
   return std::move(result)
-      .add("explicitVariableModes", std::move(modes))
+      .add("explicitVariableModes", modes(node))
+      .add("undrawn", undrawn_features(node))
       .add("boundVariables", bound_variables(node))
       .add("sharedPluginData", plugin_data(node["pluginData"]))
       .add("interactions", variant_changes(node["prototypeInteractions"]));

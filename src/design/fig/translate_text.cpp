@@ -1,5 +1,4 @@
 #include <array>
-#include <cctype>
 #include <map>
 
 #include "design/fig/translate.h"
@@ -7,35 +6,6 @@
 
 namespace steadylight::design::fig {
 namespace {
-
-/// From a style's name, such as "Semi Bold Italic", unless a variable font's axis is set.
-float font_weight(const Pile& node) {
-  constexpr double kWeightAxis = 0x77676874;  // "wght"
-  for (const Value& variation : node["fontVariations"].items) {
-    if (variation["axisTag"].scalar == kWeightAxis) return variation["value"].number(400);
-  }
-  std::string name;
-  for (const char letter : node["fontName"]["style"].text) {
-    if (letter != ' ' && letter != '-') name += static_cast<char>(std::tolower(letter & 0x7F));
-  }
-  constexpr auto kWeights = std::to_array<std::pair<std::string_view, float>>({{"thin", 100},
-                                                                               {"hairline", 100},
-                                                                               {"extralight", 200},
-                                                                               {"ultralight", 200},
-                                                                               {"light", 300},
-                                                                               {"medium", 500},
-                                                                               {"semibold", 600},
-                                                                               {"demi", 600},
-                                                                               {"extrabold", 800},
-                                                                               {"ultrabold", 800},
-                                                                               {"bold", 700},
-                                                                               {"black", 900},
-                                                                               {"heavy", 900}});
-  for (const auto& [word, weight] : kWeights) {
-    if (name.find(word) != std::string::npos) return weight;
-  }
-  return 400;
-}
 
 Value font_features(const Pile& node) {
   Value flags = Value::object();
@@ -45,14 +15,27 @@ Value font_features(const Pile& node) {
   if (!node["fontVariantCommonLigatures"].flag(true)) set("liga", false);
   if (!node["fontVariantContextualLigatures"].flag(true)) set("calt", false);
   if (node["fontVariantDiscretionaryLigatures"].flag()) set("dlig", true);
+  if (node["fontVariantHistoricalLigatures"].flag()) set("hlig", true);
+  if (node["fontVariantOrdinal"].flag()) set("ordn", true);
+  const std::string_view capitals = node["fontVariantCaps"].text;
+  if (capitals == "ALL_SMALL") set("c2sc", true);
+  if (capitals == "ALL_PETITE") set("c2pc", true);
   if (node["fontVariantSlashedZero"].flag()) set("zero", true);
-  for (const std::string_view field : {"fontVariantNumericSpacing", "fontVariantNumericFigure",
-                                       "fontVariantNumericFraction", "fontVariantPosition"}) {
+  for (const std::string_view field :
+       {"fontVariantNumericSpacing", "fontVariantNumericFigure", "fontVariantNumericFraction",
+        "fontVariantPosition", "fontVariantCaps"}) {
     const auto tag = node[field].choose<std::string_view>({{"TABULAR", "tnum"},
                                                            {"PROPORTIONAL", "pnum"},
                                                            {"LINING", "lnum"},
                                                            {"OLDSTYLE", "onum"},
                                                            {"DIAGONAL", "frac"},
+                                                           {"STACKED", "afrc"},
+                                                           {"SMALL", "smcp"},
+                                                           {"ALL_SMALL", "smcp"},
+                                                           {"PETITE", "pcap"},
+                                                           {"ALL_PETITE", "pcap"},
+                                                           {"UNICASE", "unic"},
+                                                           {"TITLING", "titl"},
                                                            {"SUB", "subs"},
                                                            {"SUPER", "sups"}},
                                                           "");
@@ -95,18 +78,28 @@ const Value& layout_of(const Pile& node) {
 
 }  // namespace
 
+Value Translator::font_axes(const Pile& node) const {
+  Value axes = Value::object();
+  for (const Value& variation : node["fontVariations"].items) {
+    const double number = variation["axisTag"].scalar;
+    const auto tag = number >= 0 && number <= UINT32_MAX ? static_cast<std::uint32_t>(number) : 0;
+    std::string letters;
+    for (const int shift : {24, 16, 8, 0}) letters += static_cast<char>(tag >> shift);
+    axes.add(texts.keep(std::move(letters)).text, variation["value"]);
+  }
+  return axes;
+}
+
 Value Translator::type_style(const Pile& node) const {
   const float size = node["fontSize"].number(12);
   const Value& spacing = node["letterSpacing"];
   const float spacing_unit = spacing["units"].text == "PERCENT" ? size / 100 : 1;
-  const std::string_view face = node["fontName"]["style"].text;
-  const bool italic = face.find("Italic") != face.npos || face.find("Oblique") != face.npos;
   Value style =
       Value::object()
           .add("fontFamily", node["fontName"]["family"])
           .add("fontSize", Value::of_number(size))
-          .add("fontWeight", Value::of_number(font_weight(node)))
-          .add("italic", Value::of_flag(italic))
+          .add("fontStyle", node["fontName"]["style"])
+          .add("fontVariations", font_axes(node))
           .add("letterSpacing", Value::of_number(spacing["value"].number() * spacing_unit))
           .add("opentypeFlags", font_features(node));
   for (const std::string_view name :
@@ -125,17 +118,25 @@ void Translator::add_text(const Pile& node, Value& layer) const {
     Pile run = node;
     run.parts.insert(run.parts.begin(), &entry);
     run_styles.add(number_as_key(entry["styleID"]).text,
-                   type_style(run).add("fills", paints(entry["fillPaints"])));
+                   type_style(run)
+                       .add("fills", paints(entry["fillPaints"]))
+                       .add("boundVariables", bound_variables({{&entry}})));
+  }
+  Value line_types = Value::array();
+  for (const Value& line : content["lines"].items) {
+    if (line["lineType"].text.ends_with("_LIST")) line_types.items.push_back(line["lineType"]);
   }
   layer.add("characters", content["characters"])
+      .add("lineTypes", std::move(line_types))
       .add("style", type_style(node))
       .add("characterStyleOverrides", content["characterStyleIDs"])
       .add("styleOverrideTable", std::move(run_styles));
 }
 
 void Translator::add_outlines(const Pile& source, Node& node) const {
+  if (!node.text) return;
   const Value& layout = layout_of(source);
-  if (!node.text || !layout) return;
+  if (!layout) return;
   const Value& content = content_of(source);
   std::map<float, std::optional<Paints>> fills;
   for (const Value& entry : content["styleOverrideTable"].items) {
@@ -150,6 +151,7 @@ void Translator::add_outlines(const Pile& source, Node& node) const {
   for (const Value& glyph : layout["glyphs"].items) {
     const float character = glyph["firstCharacter"].number(-1);
     if (cut >= 0 && character >= cut) continue;
+    if (glyph["rotation"].number() != 0) note_undrawn(node, "turned glyphs");
     if (!glyph["emojiCodePoints"].items.empty()) note_undrawn(node, "an emoji");
     const Value& by_character = content["characterStyleIDs"].at(static_cast<int>(character));
     const std::pair key(glyph["styleID"].number(by_character.number()), glyph["fontSize"].number());

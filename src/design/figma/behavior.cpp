@@ -60,7 +60,7 @@ void read_meter(const Value& meter, Node& node) {
   }
 }
 
-Grid read_grid(std::string_view type, const Value& data, Layout& layout) {
+Grid read_list_grid(std::string_view type, const Value& data, Layout& layout) {
   Grid grid{.of_columns = type.ends_with("Columns"),
             .tracks = type.starts_with("fixed") ? std::max(1, read_count(data["columnsRows"])) : 0,
             .least_track_size = data["adaptiveMinSize"].number()};
@@ -83,7 +83,7 @@ void read_list(const Value& data, Node& node) {
   }
   const std::string_view type = data["layout"].text;
   if (type.ends_with("Columns") || type.ends_with("Rows")) {
-    list.grid = read_grid(type, data["gridLayoutData"], node.layout);
+    list.grid = read_list_grid(type, data["gridLayoutData"], node.layout);
     return;
   }
   const Value& stack = data["autoLayoutData"];
@@ -137,19 +137,30 @@ void read_animation(const Value& data, Node& node) {
                       {curve["p2"].number(1), curve["p3"].number(1)}};
   const auto easing = smooth["easing"].choose<Bezier>(
       {{"EaseIn", kEaseIn}, {"EaseOut", kEaseOut}, {"EaseInOut", kEaseInOut}}, custom);
-  node.animation = AnimationSpec{
-      {easing, read_seconds(smooth["duration"]), read_seconds(spec["initial_delay"])}};
-  if (!smooth || !data["customKeyframeData"].items.empty()) {
-    note_undrawn(node, "the keyframes of an animation");
+  AnimationSpec& result = node.animation.emplace();
+  result.transition = {easing, read_seconds(smooth["duration"]),
+                       read_seconds(spec["initial_delay"])};
+  const Value& stepped = spec["animation"]["KeyFrame"];
+  for (const Value& step : stepped["steps"].items) {
+    result.steps.push_back({step["value"].number(), read_seconds(step["duration"])});
   }
-  if (smooth["repeat_type"] && smooth["repeat_type"].text != "NoRepeat") {
-    note_undrawn(node, "the repeats of an animation");
+  const Value& repeat = (stepped ? stepped : smooth)["repeat_type"];
+  result.repeats =
+      repeat.text == "LoopForever" ? AnimationSpec::kForever : read_count(repeat["Repeat"]);
+  result.interrupted_at = spec["interrupt_type"].choose<std::optional<float>>(
+      {{"ResetToStart", 0.0F}, {"Complete", 1.0F}}, std::nullopt);
+  if (!data["customKeyframeData"].items.empty() || !spec["custom_keyframe_data"].items.empty()) {
+    note_undrawn(node, "the keyframes of an animation");
   }
 }
 
 void read_action(const Value& action, Node& node) {
   if (action["navigation"].text != "CHANGE_TO") return;
   const Value& transition = action["transition"];
+  if (transition["type"] && transition["type"].text != "SMART_ANIMATE") {
+    note_undrawn(node, fmt::format("a transition of type {} (it plays as smart animate)",
+                                   transition["type"].text));
+  }
   // Figma allows ten seconds at most. Its API is documented in milliseconds and seen in seconds.
   const float duration = transition["duration"].number();
   node.variant_changes.push_back(

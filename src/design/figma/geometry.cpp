@@ -38,10 +38,10 @@ bool read_radii(const Value& layer, Geometry& geometry) {
   const float uniform = layer["cornerRadius"].number();
   bool round = false;
   for (std::size_t i = 0; i < geometry.radii.size(); ++i) {
-    const Value& variable = bound[kVariableNames[i][0]];
-    geometry.radii[i] = {
-        std::max(0.0F, radii.at(i).number(uniform)),
-        bound_id(variable ? variable : bound["rectangleCornerRadii"][kVariableNames[i][1]])};
+    std::string variable = bound_id(bound[kVariableNames[i][0]]);
+    if (variable.empty()) variable = bound_id(bound["rectangleCornerRadii"][kVariableNames[i][1]]);
+    if (variable.empty()) variable = bound_id(bound["cornerRadius"]);
+    geometry.radii[i] = {std::max(0.0F, radii.at(i).number(uniform)), std::move(variable)};
     round = round || geometry.radii[i].value > 0;
   }
   return round;
@@ -63,8 +63,9 @@ void read_regions(const Value& layer, Node& node) {
   for (const Value& source : layer["fillGeometry"].items) {
     Region region{read_path(source)};
     const Value& id = source["overrideID"];
-    const Value& fills = layer["fillOverrideTable"][fmt::format("{}", id.scalar)]["fills"];
-    if (id && fills) region.fills = read_paints(fills, node);
+    const Value& fills =
+        id ? layer["fillOverrideTable"][fmt::format("{}", id.scalar)]["fills"] : kNull;
+    if (fills) region.fills = read_paints(fills, node);
     node.geometry.regions.push_back(std::move(region));
   }
 }
@@ -83,6 +84,9 @@ void read_vector(const Value& layer, Node& node) {
   if (geometry.regions.empty()) node.style.stroke.align = StrokeAlign::Centre;
   if (node.style.stroke.paints.empty() || !geometry.stroke_outlines.empty()) return;
 
+  if (layer["strokeCap"].text.find('_') != std::string_view::npos) {
+    note_undrawn(node, "arrowheads without their path (fetch the file with geometry=paths)");
+  }
   for (const Region& region : geometry.regions) geometry.centre_lines.push_back(region.shape);
   if (geometry.regions.empty() && layer["type"].text == "LINE") {
     auto line = std::make_shared<Path>();
@@ -104,7 +108,11 @@ void read_geometry(const Value& layer, Node& node) {
   bool is_plain = geometry.kind != ShapeKind::Vector;
   bool needs_path = layer["prefersStoredPaths"].flag();
   if (geometry.kind == ShapeKind::Box) {
-    needs_path |= read_radii(layer, geometry) && layer["cornerSmoothing"].number() != 0;
+    const bool is_smooth = read_radii(layer, geometry) && layer["cornerSmoothing"].number() != 0;
+    if (is_smooth && layer["fillGeometry"].items.empty()) {
+      note_undrawn(node, "corner smoothing without its path (fetch the file with geometry=paths)");
+    }
+    needs_path |= is_smooth;
   } else if (geometry.kind == ShapeKind::Ellipse) {
     needs_path |= !read_arc(layer, geometry.arc);
   }

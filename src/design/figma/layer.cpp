@@ -77,15 +77,20 @@ std::string bound_id(const Value& entry) {
   return std::string((entry.kind == Value::Kind::Array ? entry.at(0) : entry)["id"].text);
 }
 
+void inherit_modes(const Value& ancestor, Node& root) {
+  if (root.component && root.component->id == root.id) return;
+  for (const Value& mode : ancestor["explicitVariableModes"].items) {
+    root.modes.emplace(mode.key, mode.text);
+  }
+}
+
 Node build_node(const Value& layer, const Value& parent, std::vector<Node> children) {
   const std::string_view type = layer["type"].text;
   Node node;
   node.id = layer["id"].text;
   node.name = layer["name"].text;
-  node.children = std::move(children);
-  for (const Value& mode : layer["explicitVariableModes"].items) {
-    node.modes.emplace(mode.key, mode.text);
-  }
+  if (!layer["sectionContentsHidden"].flag()) node.children = std::move(children);
+  inherit_modes(layer, node);
   if (type == "CANVAS") return build_page(std::move(node));
 
   if (parent) {
@@ -98,11 +103,12 @@ Node build_node(const Value& layer, const Value& parent, std::vector<Node> child
   read_behavior(layer, node);
   read_stack(layer, node);
   read_placement(layer, parent, node);
+  read_bindings(layer, node);
+  note_the_rest(layer, parent, node);
   return node;
 }
 
-Place list_layer(Place layer, const Place& parent, std::function<Node()> decode,
-                 std::vector<View>& views, Components& components) {
+std::optional<View> view_of_layer(Place& layer, const Place& parent, Components& components) {
   layer.depth = parent.depth + 1;
   layer.internal = layer.internal || parent.internal;
   NodeBudget::check(parent.depth, 0);
@@ -114,15 +120,12 @@ Place list_layer(Place layer, const Place& parent, std::function<Node()> decode,
   if (is_component) components.add(layer.id, layer.name, is_variant ? parent.name : "");
   const bool is_frame = gathers || is_one_of(layer.type, {"FRAME", "GROUP", "INSTANCE"});
   const bool is_root = (is_frame || on_top) && layer.type != "DOCUMENT" && is_drawn(layer.type);
-  if (!is_component && (layer.internal || !is_root)) return layer;
-
-  views.push_back({.id = std::string(layer.id),
-                   .name = std::string(layer.name),
-                   .set_name = std::string(is_variant ? parent.name : ""),
-                   .set_id = std::string(is_variant ? parent.id : ""),
-                   .nested = layer.internal || gathers || !(on_top || is_component),
-                   .decode = [build = std::move(decode)] { return attempt(build); }});
-  return layer;
+  if (!is_component && (layer.internal || !is_root)) return std::nullopt;
+  return View{.id = std::string(layer.id),
+              .name = std::string(layer.name),
+              .set_name = std::string(is_variant ? parent.name : ""),
+              .set_id = std::string(is_variant ? parent.id : ""),
+              .nested = layer.internal || gathers || !(on_top || is_component)};
 }
 
 void Components::add(std::string_view id, std::string_view name, std::string_view set_name) {
@@ -131,9 +134,20 @@ void Components::add(std::string_view id, std::string_view name, std::string_vie
                                set_name.empty() ? VariantProperties() : parse_variant_name(name)});
 }
 
-std::optional<ComponentInfo> Components::find(std::string_view id) const {
+Boxed<ComponentInfo> Components::find(std::string_view id) const {
   const auto found = by_id_.find(id);
-  return found == by_id_.end() ? std::nullopt : std::optional(found->second);
+  return found == by_id_.end() ? Boxed<ComponentInfo>() : found->second;
+}
+
+Boxed<ComponentInfo> Components::find(std::string_view id, const Value& instance) const {
+  Boxed<ComponentInfo> info = find(id);
+  for (const Value& property : instance["componentProperties"].items) {
+    std::string variable = bound_id(property["boundVariables"]["value"]);
+    if (info && property["type"].text == "VARIANT" && !variable.empty()) {
+      info->variant_variables.emplace(property.key, std::move(variable));
+    }
+  }
+  return info;
 }
 
 }  // namespace steadylight::design::figma

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "design/figma/layer.h"
+#include "design/reading.h"
 
 namespace steadylight::design::figma {
 namespace {
@@ -70,10 +71,13 @@ constexpr Axis kDown{&Rect::top,
                      "minHeight",
                      "maxHeight"};
 
-/// A grid's children keep their stored places.
 bool is_stack(const Value& layer) {
   const std::string_view mode = layer["layoutMode"].text;
   return mode == kAcross.stack_mode || mode == kDown.stack_mode;
+}
+
+bool is_grid(const Value& layer) {
+  return layer["layoutMode"].text == "GRID";
 }
 
 bool is_in_flow(const Node& child) {
@@ -87,10 +91,25 @@ bool is_upright(const Node& node) {
          std::abs(box.height - node.size.height) < kSlack;
 }
 
+void read_padding(const Value& layer, Node& node) {
+  const Stroke& stroke = node.style.stroke;
+  const bool takes_room = layer["strokesIncludedInLayout"].flag() && !stroke.paints.empty() &&
+                          stroke.align == StrokeAlign::Inside;
+  const float all = stroke.style.width;
+  const Sides<float> border =
+      takes_room ? stroke.sides.value_or(Sides<float>{all, all, all, all}) : Sides<float>();
+  std::size_t index = 0;
+  const auto side = [&](std::string_view name, float extra) {
+    const float padding = layer[name].number();
+    bind(layer["boundVariables"][name], {Field::Padding, index++, {}, padding, extra}, node);
+    return padding + extra;
+  };
+  node.layout.padding = {side("paddingLeft", border.left), side("paddingTop", border.top),
+                         side("paddingRight", border.right), side("paddingBottom", border.bottom)};
+}
+
 void read_stack_rules(const Value& layer, Layout& layout) {
   layout.direction = layer["layoutMode"].text == "VERTICAL" ? Direction::Column : Direction::Row;
-  layout.padding = {layer["paddingLeft"].number(), layer["paddingTop"].number(),
-                    layer["paddingRight"].number(), layer["paddingBottom"].number()};
   const auto distribution = [](const Value& name) {
     return name.choose<Distribute>({{"CENTER", Distribute::Centre},
                                     {"MAX", Distribute::End},
@@ -255,28 +274,24 @@ void size_text(const Value& layer, Node& node) {
   const bool is_free = node.layout.absolute;
   if (!node.text->wraps && !(is_free && node.text->align != TextAlign::Left))
     node.layout.width = {};
-  const bool is_trimmed = !node.text->wraps && layer["style"]["leadingTrim"].text == "CAP_HEIGHT";
-  if (is_trimmed) {
-    // The box is as high as the capitals, and fonts put those near the middle of the line.
-    node.text->vertical_align = VerticalAlign::Centre;
-  } else if (resize.ends_with("HEIGHT") &&
-             !(is_free && node.text->vertical_align != VerticalAlign::Top)) {
+  if (resize.ends_with("HEIGHT") && !(is_free && node.text->vertical_align != VerticalAlign::Top)) {
     node.layout.height = {};
   }
 }
 
 void place_in_stack(const Value& layer, const Value& parent, const Axis& axis, Node& node) {
   Layout& layout = node.layout;
-  const bool is_main = parent["layoutMode"].text == axis.stack_mode;
-  if (is_main && layer["layoutGrow"].number() > 0) {
+  if (!fills_parent(layer, parent, &axis == &kAcross)) return;
+  if (is_grid(parent)) {
+    (&axis == &kAcross ? layout.column : layout.row).align = Align::Stretch;
+  } else if (parent["layoutMode"].text == axis.stack_mode) {
     // Starting from the stored size shares out a change as Figma does, whatever the padding.
     layout.basis = Length::points(axis.extent_of(node));
     layout.grow = layout.shrink = 1;
-    layout.*axis.size = {};
-  } else if (!is_main && layer["layoutAlign"].text == "STRETCH") {
+  } else {
     layout.align_self = Align::Stretch;
-    layout.*axis.size = {};
   }
+  layout.*axis.size = {};
 }
 
 /// A turned or scaled node keeps its size. Layout gives it its bounding box, while its children
@@ -298,12 +313,46 @@ void fix_transformed(const Axis& axis, Node& node) {
   }
 }
 
+/// For a grid that we cannot lay out.
+void pin_children(Node& grid) {
+  note_undrawn(grid, "changes of layout in this grid (its layers keep their designed places)");
+  for (Node& child : grid.children) {
+    if (std::exchange(child.layout.absolute, true)) continue;
+    for (const Axis* axis : {&kAcross, &kDown}) {
+      child.layout.*axis->size = Length::points(axis->extent_of(child));
+      constrain("", 0, false, *axis, child);
+    }
+  }
+}
+
+void note_lost_wrap(const Value& layer, const Axis& main, Node& stack) {
+  if (layer["layoutWrap"].text == "WRAP" && overflows(stack, main)) {
+    note_undrawn(stack, "new line breaks in a column or a rotated frame that wraps");
+  }
+}
+
 }  // namespace
+
+bool fills_parent(const Value& layer, const Value& parent, bool across) {
+  if (layer[across ? "layoutSizingHorizontal" : "layoutSizingVertical"].text == "FILL") return true;
+  const bool is_main = across != (parent["layoutMode"].text == kDown.stack_mode);
+  return is_main ? layer["layoutGrow"].number() > 0 : layer["layoutAlign"].text == "STRETCH";
+}
+
+bool hugs_content(const Value& layer, bool across) {
+  const bool is_main = across != (layer["layoutMode"].text == kDown.stack_mode);
+  const Value& mode = layer[is_main ? "primaryAxisSizingMode" : "counterAxisSizingMode"];
+  const Value& sizing = layer[across ? "layoutSizingHorizontal" : "layoutSizingVertical"];
+  return sizing.text == "HUG" || (mode.text != "FIXED" && sizing.text != "FIXED");
+}
 
 void read_stack(const Value& layer, Node& node) {
   for (const Axis* axis : {&kAcross, &kDown}) read_limits(layer, *axis, node);
-  if (!is_stack(layer)) {
-    node.layout.align_items = Align::Start;
+  node.layout.align_items = Align::Start;
+  if (!is_stack(layer) && !is_grid(layer)) return;
+  read_padding(layer, node);
+  if (is_grid(layer)) {
+    if (!is_upright(node) || !read_grid(layer, node)) pin_children(node);
     return;
   }
   read_stack_rules(layer, node.layout);
@@ -311,23 +360,24 @@ void read_stack(const Value& layer, Node& node) {
   const bool is_row = node.layout.direction == Direction::Row;
   const Axis& main = is_row ? kAcross : kDown;
   const Axis& cross = is_row ? kDown : kAcross;
-  const bool hugs_cross = layer["counterAxisSizingMode"].text != "FIXED";
+  const bool hugs_cross = hugs_content(layer, !is_row);
   if (!is_upright(node)) node.layout.wrap = Wrap::None;
   if (node.layout.wrap == Wrap::Wrap) {
     if (hugs_cross) node.layout.*cross.size = {};
     return;
   }
   const Line line = measure_line(node, main, cross);
-  if (layer["primaryAxisSizingMode"].text != "FIXED" && !line.grows) {
-    hug(line.length, line.length, main, node);
-  }
+  note_lost_wrap(layer, main, node);
+  if (hugs_content(layer, is_row) && !line.grows) hug(line.length, line.length, main, node);
   if (hugs_cross) hug(line.thickness_unstretched, line.thickness, cross, node);
   keep_stored_places(line, main, cross, node);
 }
 
 void read_placement(const Value& layer, const Value& parent, Node& node) {
   Layout& layout = node.layout;
-  layout.absolute = parent && (!is_stack(parent) || layer["layoutPositioning"].text == "ABSOLUTE");
+  const bool is_arranged = is_stack(parent) || is_grid(parent);
+  layout.absolute = parent && (!is_arranged || layer["layoutPositioning"].text == "ABSOLUTE");
+  if (is_grid(parent)) read_cell(layer, node);
   if (node.text) size_text(layer, node);
   const bool upright = is_upright(node);
   for (const Axis* axis : {&kAcross, &kDown}) {

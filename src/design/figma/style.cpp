@@ -7,29 +7,29 @@
 namespace steadylight::design::figma {
 namespace {
 
-/// Figma's blur radius is twice the standard deviation, as in CSS's box-shadow.
-constexpr float kSigmaPerBlurRadius = 0.5F;
-
-BlendMode read_blend(const Value& mode) {
+BlendMode read_blend(const Value& mode, Node& node) {
   using enum BlendMode;
-  return mode.choose<BlendMode>({{"DARKEN", Darken},
-                                 {"MULTIPLY", Multiply},
-                                 {"LINEAR_BURN", LinearBurn},
-                                 {"COLOR_BURN", ColorBurn},
-                                 {"LIGHTEN", Lighten},
-                                 {"SCREEN", Screen},
-                                 {"LINEAR_DODGE", LinearDodge},
-                                 {"COLOR_DODGE", ColorDodge},
-                                 {"OVERLAY", Overlay},
-                                 {"SOFT_LIGHT", SoftLight},
-                                 {"HARD_LIGHT", HardLight},
-                                 {"DIFFERENCE", Difference},
-                                 {"EXCLUSION", Exclusion},
-                                 {"HUE", Hue},
-                                 {"SATURATION", Saturation},
-                                 {"COLOR", Color},
-                                 {"LUMINOSITY", Luminosity}},
-                                Normal);
+  if (!mode || mode.text == "NORMAL" || mode.text == "PASS_THROUGH") return Normal;
+  const auto known = mode.choose<BlendMode>({{"DARKEN", Darken},
+                                             {"MULTIPLY", Multiply},
+                                             {"LINEAR_BURN", LinearBurn},
+                                             {"COLOR_BURN", ColorBurn},
+                                             {"LIGHTEN", Lighten},
+                                             {"SCREEN", Screen},
+                                             {"LINEAR_DODGE", LinearDodge},
+                                             {"COLOR_DODGE", ColorDodge},
+                                             {"OVERLAY", Overlay},
+                                             {"SOFT_LIGHT", SoftLight},
+                                             {"HARD_LIGHT", HardLight},
+                                             {"DIFFERENCE", Difference},
+                                             {"EXCLUSION", Exclusion},
+                                             {"HUE", Hue},
+                                             {"SATURATION", Saturation},
+                                             {"COLOR", Color},
+                                             {"LUMINOSITY", Luminosity}},
+                                            Normal);
+  if (known == Normal) note_undrawn(node, fmt::format("the blend mode {}", mode.text));
+  return known;
 }
 
 /// Takes a paint, a gradient's stop or an effect.
@@ -65,7 +65,11 @@ std::optional<Paint> read_image(const Value& paint, Node& node) {
                                                                {"CROP", ImageFit::Stretch}},
                                                               ImageFit::Fill),
                    .transform = Transform::rotate(paint["rotation"].number())};
-  if (image.key.empty()) return std::nullopt;
+  if (image.key.empty()) {
+    note_undrawn(node, "an image paint that names no image");
+    return std::nullopt;
+  }
+  if (paint["gifRef"]) note_undrawn(node, "the animation of a GIF");
   if (image.fit == ImageFit::Tile) {
     const float scale = paint["scalingFactor"].number(1);
     image.transform = image.transform * Transform::scale(scale, scale);
@@ -96,7 +100,7 @@ std::optional<Paint> read_paint(const Value& source, Node& node) {
   }
   if (!paint) return paint;
   paint->opacity = opacity;
-  paint->blend = read_blend(source["blendMode"]);
+  paint->blend = read_blend(source["blendMode"], node);
   return paint;
 }
 
@@ -121,23 +125,77 @@ Stroke read_stroke(const Value& layer, Node& node) {
     stroke.sides = weights;
     style.width = std::max({weights.left, weights.top, weights.right, weights.bottom});
   }
-  return style.width > 0 ? stroke : Stroke();
+  const Value& bound = layer["boundVariables"];
+  const bool may_grow = bound["strokeWeight"] || bound["individualStrokeWeights"];
+  return style.width > 0 || may_grow ? stroke : Stroke();
 }
 
-/// A filled shape casts the shadow of its outline. Anything else casts that of what it draws.
-bool casts_by_content(const Node& node, float spread) {
+/// Whether something below `parent`, whose space `to_frame` maps, shows outside `frame`.
+bool reaches_outside(const Node& parent, const Transform& to_frame, const Rect& frame) {
+  return std::ranges::any_of(parent.children, [&](const Node& child) {
+    if (!child.visible.value) return false;
+    const Rect& box = child.designed_box;
+    const bool draws = !child.style.fills.empty() || !child.style.stroke.paints.empty();
+    if (draws && frame.united(to_frame.map_bounds(box)) != frame) return true;
+    return !child.style.clips &&
+           reaches_outside(child,
+                           to_frame * Transform::translate({box.left, box.top}) * child.transform,
+                           frame);
+  });
+}
+
+bool hides_all_behind(const Paint& paint) {
+  const auto* color = std::get_if<Bound<Color>>(&paint.source);
+  const auto* gradient = std::get_if<GradientPaint>(&paint.source);
+  const auto is_opaque = [](const GradientStop& stop) { return stop.color.value.a == 1; };
+  return paint.opacity == 1 && (!color || color->value.a == 1) &&
+         (!gradient || std::ranges::all_of(gradient->stops, is_opaque));
+}
+
+/// A filled shape casts the shadow of its outline. Anything else casts that of what it draws, and
+/// so does a frame from which children stick out.
+bool casts_by_content(const Shadow& shadow, Node& node) {
   const Paints& fills = node.style.fills;
   const auto is_image = [](const Paint& paint) {
     return std::holds_alternative<ImagePaint>(paint.source);
   };
-  return node.text || fills.empty() ||
-         (spread == 0 && std::all_of(fills.begin(), fills.end(), is_image));
+  if (node.text || fills.empty()) return true;
+  if (shadow.spread == 0 && std::ranges::all_of(fills, is_image)) return true;
+  if (shadow.inner || node.style.clips ||
+      !reaches_outside(node, {}, Rect::of(node.size).grown(0.5F))) {
+    return false;
+  }
+  if (shadow.spread == 0 && std::ranges::any_of(fills, hides_all_behind)) return true;
+  note_undrawn(node, "the shadow of what sticks out of a see-through frame, or with a spread");
+  return false;
+}
+
+void read_shadow(const Value& effect, float radius, Node& node) {
+  Shadow shadow{.color = read_bound_color(effect),
+                .offset = read_point(effect["offset"]),
+                .sigma = radius * kSigmaPerBlurRadius,
+                .spread = effect["spread"].number(),
+                .inner = effect["type"].text == "INNER_SHADOW",
+                .shows_through = effect["showShadowBehindNode"].flag(),
+                .blend = read_blend(effect["blendMode"], node)};
+  shadow.cast_by_content = casts_by_content(shadow, node);
+  if (shadow.cast_by_content && shadow.blend != BlendMode::Normal) {
+    note_undrawn(node, "the blend mode of a shadow that no filled shape casts");
+  }
+  const Value& bound = effect["boundVariables"];
+  const std::size_t index = node.style.shadows.size();
+  bind(bound["radius"], {Field::ShadowRadius, index, {}, radius}, node);
+  bind(bound["spread"], {Field::ShadowSpread, index, {}, shadow.spread}, node);
+  bind(bound["offsetX"], {Field::ShadowX, index, {}, shadow.offset.x}, node);
+  bind(bound["offsetY"], {Field::ShadowY, index, {}, shadow.offset.y}, node);
+  node.style.shadows.push_back(std::move(shadow));
 }
 
 /// Figma blurs the background only where the layer draws something.
-void read_background_blur(float sigma, Node& node) {
+void read_background_blur(const Value& effect, float radius, Node& node) {
   if (!node.text && !node.style.fills.empty()) {
-    node.style.backdrop_blur_sigma = sigma;
+    node.style.backdrop_blur_sigma = radius * kSigmaPerBlurRadius;
+    bind(effect["boundVariables"]["radius"], {Field::BackdropBlur, 0, {}, radius}, node);
   } else if (node.text || !node.children.empty() || !node.style.stroke.paints.empty()) {
     note_undrawn(node, "a background blur on a text or on a layer without a fill");
   }
@@ -145,26 +203,17 @@ void read_background_blur(float sigma, Node& node) {
 
 void read_effect(const Value& effect, Node& node) {
   const std::string_view type = effect["type"].text;
-  const float sigma = std::max(0.0F, effect["radius"].number()) * kSigmaPerBlurRadius;
+  const float radius = std::max(0.0F, effect["radius"].number());
   if (type == "DROP_SHADOW" || type == "INNER_SHADOW") {
-    const float spread = effect["spread"].number();
-    node.style.shadows.push_back({.color = read_bound_color(effect),
-                                  .offset = read_point(effect["offset"]),
-                                  .sigma = sigma,
-                                  .spread = spread,
-                                  .inner = type == "INNER_SHADOW",
-                                  .cast_by_content = casts_by_content(node, spread),
-                                  .shows_through = effect["showShadowBehindNode"].flag()});
-    if (read_blend(effect["blendMode"]) != BlendMode::Normal) {
-      note_undrawn(node, "the blend mode of a shadow");
-    }
+    read_shadow(effect, radius, node);
   } else if (effect["blurType"].text == "PROGRESSIVE" ||
              effect["blurOpType"].text == "PROGRESSIVE") {
     note_undrawn(node, "a progressive blur");
   } else if (type == "LAYER_BLUR" || type == "FOREGROUND_BLUR") {
-    node.style.blur_sigma = sigma;
+    node.style.blur_sigma = radius * kSigmaPerBlurRadius;
+    bind(effect["boundVariables"]["radius"], {Field::Blur, 0, {}, radius}, node);
   } else if (type == "BACKGROUND_BLUR") {
-    read_background_blur(sigma, node);
+    read_background_blur(effect, radius, node);
   } else {
     note_undrawn(node, fmt::format("an effect of type {}", type));
   }
@@ -212,13 +261,13 @@ void read_style(const Value& layer, Node& node) {
   Style& style = node.style;
   const bool is_group = layer["type"].text == "GROUP";
   if (!is_group) {
-    style.fills = read_paints(layer["fills"], node);
+    style.fills = read_paints(layer[layer["fills"] ? "fills" : "background"], node);
     style.stroke = read_stroke(layer, node);
     style.clips = layer["clipsContent"].flag();
   }
   style.opacity = {std::clamp(layer["opacity"].number(1), 0.0F, 1.0F),
                    bound_id(layer["boundVariables"]["opacity"])};
-  style.blend = read_blend(layer["blendMode"]);
+  style.blend = read_blend(layer["blendMode"], node);
   style.isolated = !node.children.empty() && layer["blendMode"].text == "NORMAL";
   for (const Value& effect : layer["effects"].items) {
     if (effect["visible"].flag(true)) read_effect(effect, node);

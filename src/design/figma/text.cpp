@@ -14,8 +14,23 @@ void set_feature(TextStyle& style, std::string tag, bool enabled) {
 }
 
 void apply_bound_number(const Value& number, const Value& variable, Bound<float>& target) {
-  if (number) target = {number.number(target.value)};
+  if (number.number(target.value) != target.value) target = {number.number()};
   if (variable) target.variable = bound_id(variable);
+}
+
+void apply_axes(const Value& variations, TextStyle& style) {
+  constexpr std::size_t kMaxAxes = 64;
+  if (variations.items.size() > kMaxAxes) reject("a font has over {} axes", kMaxAxes);
+  if (variations) style.axes.clear();
+  for (const Value& axis : variations.items) {
+    if (axis.key == "wght") {
+      style.weight.value = axis.number(style.weight.value);
+    } else if (axis.key == "wdth") {
+      style.width = axis.number(style.width);
+    } else {
+      style.axes.push_back({std::string(axis.key), axis.number()});
+    }
+  }
 }
 
 /// Changes only what `source` names, as the style of a run does.
@@ -24,9 +39,14 @@ void apply_type_style(const Value& source, TextStyle& style) {
     style.family = family.text;
     style.italic = false;
   }
+  const Bound<float> weight = style.weight;
+  if (const Value& name = source["fontStyle"]) apply_style_name(name.text, style);
   style.italic = source["italic"].flag(style.italic);
   apply_bound_number(source["fontSize"], source["boundVariables"]["fontSize"], style.size);
-  apply_bound_number(source["fontWeight"], source["boundVariables"]["fontWeight"], style.weight);
+  style.weight.value = source["fontWeight"].number(style.weight.value);
+  apply_axes(source["fontVariations"], style);
+  apply_bound_number(Value::of_number(std::exchange(style.weight, weight).value),
+                     source["boundVariables"]["fontWeight"], style.weight);
   style.letter_spacing = source["letterSpacing"].number(style.letter_spacing);
   style.decoration =
       source["textDecoration"].choose<Decoration>({{"NONE", Decoration::None},
@@ -48,6 +68,46 @@ void apply_type_style(const Value& source, TextStyle& style) {
   }
 }
 
+std::optional<LineHeight> read_line_height(const Value& style) {
+  using Unit = LineHeight::Unit;
+  const std::string_view unit = style["lineHeightUnit"].text;
+  if (unit == "FONT_SIZE_%" && style["lineHeightPercentFontSize"]) {
+    return LineHeight{Unit::FontSizes, style["lineHeightPercentFontSize"].number() / 100};
+  }
+  if (unit != "INTRINSIC_%" && style["lineHeightPx"]) {
+    return LineHeight{Unit::Points, style["lineHeightPx"].number()};
+  }
+  if (unit.empty() && !style["lineHeightPercent"]) return std::nullopt;
+  return LineHeight{Unit::FontHeights, style["lineHeightPercent"].number(100) / 100};
+}
+
+/// `run` is null for the text's own style. A run follows the text's variable for what it does not
+/// change.
+void bind_type_style(const Value& layer, const Value& run, std::size_t index, Node& node) {
+  const Value& style = layer["style"];
+  if (!layer["boundVariables"] && !style["boundVariables"] && !run["boundVariables"]) return;
+  const auto bind_field = [&](Field field, std::string_view name, std::string_view value_name) {
+    const Value& common = style[value_name];
+    const Value& value = run[value_name] ? run[value_name] : common;
+    const Value* variable = &run["boundVariables"][name];
+    if (value.scalar == common.scalar && value.text == common.text) {
+      if (!*variable) variable = &style["boundVariables"][name];
+      if (!*variable) variable = &layer["boundVariables"][name];
+    }
+    const bool is_name = field <= Field::FontStyle;
+    bind(*variable,
+         {field, index, {}, is_name ? VariableValue(std::string(value.text)) : value.number()},
+         node);
+  };
+  bind_field(Field::FontFamily, "fontFamily", "fontFamily");
+  bind_field(Field::FontStyle, "fontStyle", "fontStyle");
+  bind_field(Field::LetterSpacing, "letterSpacing", "letterSpacing");
+  bind_field(Field::LineHeight, "lineHeight", "lineHeightPx");
+  if (index > 0) return;
+  bind_field(Field::ParagraphSpacing, "paragraphSpacing", "paragraphSpacing");
+  bind_field(Field::ParagraphIndent, "paragraphIndent", "paragraphIndent");
+}
+
 /// Each character has the key of its style, but trailing zeros are left out.
 void read_runs(const Value& layer, Node& node) {
   const Value& keys = layer["characterStyleOverrides"];
@@ -61,26 +121,15 @@ void read_runs(const Value& layer, Node& node) {
     const double key = starts_character ? keys.at(character++).scalar : current;
     if (text.runs.empty() || key != current) {
       const Value& source = layer["styleOverrideTable"][fmt::format("{}", key)];
-      TextRun run{.style = text.style};
+      TextRun run{.style = text.style, .line_height = read_line_height(source)};
       apply_type_style(source, run.style);
       if (source["fills"]) run.fills = read_paints(source["fills"], node);
       text.runs.push_back(std::move(run));
+      bind_type_style(layer, source, text.runs.size(), node);
       current = key;
     }
     ++text.runs.back().length;
   }
-}
-
-LineHeight read_line_height(const Value& style) {
-  using Unit = LineHeight::Unit;
-  const std::string_view unit = style["lineHeightUnit"].text;
-  if (unit == "FONT_SIZE_%" && style["lineHeightPercentFontSize"]) {
-    return {Unit::FontSizes, style["lineHeightPercentFontSize"].number() / 100};
-  }
-  if (unit != "INTRINSIC_%" && style["lineHeightPx"]) {
-    return {Unit::Points, style["lineHeightPx"].number()};
-  }
-  return {Unit::FontHeights, style["lineHeightPercent"].number(100) / 100};
 }
 
 /// Newer responses hold the glyphs' outlines, but not which run each belongs to.
@@ -93,16 +142,10 @@ void read_outlines(const Value& layer, Text& text) {
   text.outlines = std::move(outlines);
 }
 
-void note_paragraph_settings(const Value& layer, Node& node) {
-  const Value& style = layer["style"];
+void note_lists(const Value& layer, Node& node) {
   for (const Value& line : layer["lineTypes"].items) {
-    if (line.text != "NONE" && !node.text->outlines) note_undrawn(node, "the bullets of a list");
-  }
-  if (style["paragraphIndent"].number() != 0) {
-    note_undrawn(node, "a paragraph indent (except in stored outlines)");
-  }
-  if (style["leadingTrim"].text == "CAP_HEIGHT" && node.text->wraps) {
-    note_undrawn(node, "vertical trim at a fixed width (except in stored outlines)");
+    if (line.text == "NONE") continue;
+    note_undrawn(node, "the bullets and indents of a list (except in stored outlines)");
   }
 }
 
@@ -116,7 +159,10 @@ void read_text(const Value& layer, Node& node) {
   apply_type_style(style, text.style);
   apply_bound_number(kNull, bound["fontSize"], text.style.size);
   apply_bound_number(kNull, bound["fontWeight"], text.style.weight);
-  text.line_height = read_line_height(style);
+  bind_type_style(layer, kNull, 0, node);
+  text.line_height = read_line_height(style).value_or(LineHeight());
+  text.paragraph_indent = style["paragraphIndent"].number();
+  text.trims_to_capitals = style["leadingTrim"].text == "CAP_HEIGHT";
   text.paragraph_spacing = style["paragraphSpacing"].number();
   text.align = style["textAlignHorizontal"].choose<TextAlign>({{"CENTER", TextAlign::Centre},
                                                                {"RIGHT", TextAlign::Right},
@@ -130,7 +176,7 @@ void read_text(const Value& layer, Node& node) {
   if (text.ellipsis) text.max_lines = std::max(0, static_cast<int>(style["maxLines"].number()));
   read_runs(layer, node);
   read_outlines(layer, text);
-  note_paragraph_settings(layer, node);
+  note_lists(layer, node);
 }
 
 }  // namespace steadylight::design::figma

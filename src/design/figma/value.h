@@ -51,6 +51,14 @@ struct Value {
 
 extern const Value kNull;
 
+inline const Value& Value::operator[](std::string_view name) const {
+  if (kind != Kind::Object) return kNull;
+  for (const Value& member : items) {
+    if (member.key.size() == name.size() && member.key == name) return member;
+  }
+  return kNull;
+}
+
 struct Json {
   Value root;
   std::shared_ptr<const void> strings;

@@ -1,6 +1,7 @@
 #include "scene/flex/placer.h"
 
 #include "scene/flex/arranger.h"
+#include "scene/flex/grid.h"
 
 namespace steadylight::scene::flex {
 namespace {
@@ -125,7 +126,11 @@ void Placer::place(Node& node, const Slot& slot) {
 
 void Placer::place_flow(Node& node) {
   const Sizer::Scratch scratch(sizer_);
-  Arranger(sizer_, node, node.slot.inside(), scratch.flow).arrange();
+  if (node.style.grid) {
+    GridArranger(sizer_, node, scratch.flow).arrange(node.slot.inside());
+  } else {
+    Arranger(sizer_, node, node.slot.inside(), scratch.flow).arrange();
+  }
   for (const Item& item : scratch.flow.items) {
     Slot slot = slot_in_flow(item, node.is_row());
     slot.position = slot.position + flow_origin(*item.node);

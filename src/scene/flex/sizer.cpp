@@ -1,6 +1,7 @@
 #include "scene/flex/sizer.h"
 
 #include "scene/flex/arranger.h"
+#include "scene/flex/grid.h"
 
 namespace steadylight::scene::flex {
 namespace {
@@ -60,6 +61,7 @@ float Sizer::baseline(Node& node, const Slot& slot) {
 
 float Sizer::answer(Node& node, const Question& question) {
   if (node.has_content) return content_answer(node, question);
+  if (node.style.grid) return grid_answer(node, question);
   if (node.flow.empty()) return question.kind == Kind::Baseline ? kUnknown : 0;
   if (question.kind == Kind::Baseline) return flow_baseline(node, question.space);
   if (question.kind == Kind::Height) {
@@ -111,6 +113,15 @@ float Sizer::widest_item(const Node& node, Kind kind, float at_least) {
     widest = std::max(widest, width_wanted(item, kind) + item.x.margins());
   }
   return widest;
+}
+
+float Sizer::grid_answer(Node& node, const Question& question) {
+  if (question.kind == Kind::Baseline) return kUnknown;
+  const Scratch scratch(*this);
+  GridArranger grid(*this, node, scratch.flow);
+  const bool is_height = question.kind == Kind::Height;
+  return std::max(is_height ? grid.content_height(question.space.width) : grid.content_width(),
+                  0.0F);
 }
 
 float Sizer::flow_width(Node& node, const Question& question) {

@@ -3,6 +3,7 @@
 #include <deque>
 #include <vector>
 
+#include "design/tracks.h"
 #include "scene/flex/item.h"
 
 namespace steadylight::scene::flex {
@@ -22,6 +23,12 @@ struct FlowLine {
 struct Flow {
   std::vector<Item> items;
   std::vector<FlowLine> lines;
+
+  /// Only in a grid, where each item has an entry in both lists.
+  design::SizedTracks columns;
+  design::SizedTracks rows;
+  std::vector<design::TrackDemand> in_columns;
+  std::vector<design::TrackDemand> in_rows;
 };
 
 /// Answers questions about the insides of nodes. Widths are settled first and heights follow from
@@ -64,6 +71,7 @@ class Sizer {
   float width_wanted(const Item& item, Question::Kind kind);
   float single_line_width(const Node& row, Question::Kind kind);
   float widest_item(const Node& node, Question::Kind kind, float at_least);
+  float grid_answer(Node& node, const Question& question);
   float flow_width(Node& node, const Question& question);
   float flow_baseline(Node& node, const Space& space);
 

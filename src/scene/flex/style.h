@@ -58,7 +58,15 @@ struct Style {
   /// From the parent's outer edges if the node is absolute; else a shift from its place in flow.
   Edges inset;
 
-  bool is_row() const { return direction == Direction::Row || direction == Direction::RowReversed; }
+  /// If set, the children lie in its cells, `main_gap` apart in a row. It must outlive the style.
+  const design::GridTracks* grid = nullptr;
+  /// As a child of a grid.
+  design::CellSpan column;
+  design::CellSpan row;
+
+  bool is_row() const {
+    return grid || direction == Direction::Row || direction == Direction::RowReversed;
+  }
 
   bool operator==(const Style&) const = default;
 };

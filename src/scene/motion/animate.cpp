@@ -108,6 +108,7 @@ void move_look(LiveTree& tree, LiveNode& node) {
   const bool has_timelines =
       spec && std::any_of(spec->timelines.begin(), spec->timelines.end(),
                           [&](const auto& timeline) { return has_timeline(node, timeline); });
+  if (has_timelines || (spec && spec->interrupted_at)) motion.to = node.look;
   if (!has_timelines) {
     if (*motion.from == node.look && motion.fading.empty() && !node.leaving) {
       node.motion.reset();
@@ -117,13 +118,21 @@ void move_look(LiveTree& tree, LiveNode& node) {
     }
     return;
   }
-  const Look to = node.look;
   mix_from(*motion.from, motion.progress.eased, node.look);
   for (const design::Timeline& timeline : spec->timelines) {
     if (has_timeline(node, timeline)) {
-      apply_timeline(timeline, motion.progress.elapsed, *motion.from, to, node.look);
+      apply_timeline(timeline, motion.progress.elapsed, *motion.from, motion.to, node.look);
     }
   }
+}
+
+/// Moves the node to where its spec says that an interrupting change starts.
+void jump_on_interrupt(LiveNode& node) {
+  Motion& motion = *node.motion;
+  if (!motion.cause.spec || !motion.cause.spec->interrupted_at || !motion.from) return;
+  motion.progress.eased = *motion.cause.spec->interrupted_at;
+  node.look = motion.to;
+  mix_from(*motion.from, motion.progress.eased, node.look);
 }
 
 void remove_faded(LiveTree& tree, LiveNode& parent) {
@@ -157,6 +166,7 @@ void start_motion(LiveTree& tree, LiveNode& node, const Cause& cause) {
   // What was moving has gone on since it was last shown, so that it never stalls for a frame.
   const Instant start = node.motion ? tree.before : tree.now;
   if (!node.motion) node.motion = std::make_unique<Motion>();
+  jump_on_interrupt(node);
   Motion& motion = *node.motion;
   for (FadingDrawing& old : motion.fading) old.weight = motion.opacity_of(old);
   motion.cause = cause;
@@ -189,9 +199,13 @@ void advance_motions(LiveTree& tree) {
   std::erase_if(tree.moving, [&](NodeIndex index) {
     LiveNode& node = *tree.find(index);
     Motion& motion = *node.motion;
-    motion.progress = progress_of(motion.cause.transition, to_seconds(tree.now - motion.start));
+    const double seconds = to_seconds(tree.now - motion.start);
+    motion.progress = motion.cause.spec ? progress_of(*motion.cause.spec, seconds)
+                                        : progress_of(motion.cause.transition, seconds);
     tree.mark(node, Stale::Paint);
-    if (!motion.progress.done) return false;
+    // What only the old variant had must not come back with each repeat: it is no longer true.
+    if (motion.progress.is_repeat) motion.fading.clear();
+    if (!motion.progress.done && !(motion.progress.is_repeat && node.leaving)) return false;
     node.motion.reset();
     if (node.leaving) parents_of_faded.insert(node.parent->index);
     return true;
@@ -199,6 +213,13 @@ void advance_motions(LiveTree& tree) {
   for (const NodeIndex index : parents_of_faded) {
     if (LiveNode* parent = tree.find(index)) remove_faded(tree, *parent);
   }
+}
+
+bool moves_in_sight(const LiveTree& tree) {
+  return std::ranges::any_of(tree.moving, [&](NodeIndex index) {
+    const LiveNode& node = *tree.find(index);
+    return !node.motion->progress.is_repeat || is_less_hidden_than(node, Visibility::Dark);
+  });
 }
 
 void update_looks(LiveTree& tree) {

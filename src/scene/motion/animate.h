@@ -23,6 +23,9 @@ void forget_place(LiveNode& node);
 /// Moves the motions on to `tree.now`, and removes the nodes that have faded out.
 void advance_motions(LiveTree& tree);
 
+/// Whether another frame is needed. A hidden node needs none for its repeats.
+bool moves_in_sight(const LiveTree& tree);
+
 /// Works out the Look of each node that needs paint.
 void update_looks(LiveTree& tree);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace steadylight::scene {
 namespace {
@@ -39,6 +40,18 @@ Progress spring_progress(const design::Spring& spring, double t) {
   return {.eased = eased, .elapsed = std::clamp(eased, 0.0F, 1.0F)};
 }
 
+float progress_in_steps(const std::vector<design::Step>& steps, double seconds) {
+  float reached = 0;
+  for (const design::Step& step : steps) {
+    if (seconds < step.seconds) {
+      return std::lerp(reached, step.progress, static_cast<float>(seconds / step.seconds));
+    }
+    seconds -= std::max(step.seconds, 0.0F);
+    reached = step.progress;
+  }
+  return reached;
+}
+
 }  // namespace
 
 float ease(const design::Bezier& curve, float time) {
@@ -63,6 +76,22 @@ Progress progress_of(const design::Transition& transition, double seconds) {
   if (!(seconds < transition.seconds)) return kFinished;
   const auto elapsed = static_cast<float>(seconds / transition.seconds);
   return {.eased = ease(std::get<design::Bezier>(transition.easing), elapsed), .elapsed = elapsed};
+}
+
+Progress progress_of(const design::AnimationSpec& spec, double seconds) {
+  design::Transition once = spec.transition;
+  if (!spec.steps.empty()) once = {design::Bezier(), 0, once.delay_seconds};
+  for (const design::Step& step : spec.steps) once.seconds += std::max(step.seconds, 0.0F);
+  seconds -= std::exchange(once.delay_seconds, 0.0F);
+  if (seconds < 0) return {};
+  const double plays = once.seconds > 0 ? std::floor(seconds / once.seconds) : 0;
+  if (spec.repeats != design::AnimationSpec::kForever && plays > spec.repeats) return kFinished;
+  seconds = std::max(seconds - plays * once.seconds, 0.0);
+  Progress progress = progress_of(once, seconds);
+  progress.done &= spec.repeats == 0 || !(once.seconds > 0);
+  progress.is_repeat = plays > 0;
+  if (!spec.steps.empty()) progress.eased = progress_in_steps(spec.steps, seconds);
+  return progress;
 }
 
 }  // namespace steadylight::scene

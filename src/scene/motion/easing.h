@@ -16,8 +16,12 @@ struct Progress {
   /// The share of the duration that has passed. For a spring, `eased` clamped to 0..1.
   float elapsed = 0;
   bool done = false;
+  /// It has played to its end, and is playing again.
+  bool is_repeat = false;
 };
 
 Progress progress_of(const design::Transition& transition, double seconds);
+/// A repeat follows the play before it at once, from the start.
+Progress progress_of(const design::AnimationSpec& spec, double seconds);
 
 }  // namespace steadylight::scene

@@ -81,7 +81,7 @@ void Canvas::add(const Shape& shape, const design::Paints& paints, const Area& a
   for (const design::Paint& paint : paints) {
     const bool blends = paint.blend != BlendMode::Normal;
     if (blends) drawing.open({.blend = paint.blend});
-    drawing.add(displaylist::Draw{shape, paint_for(paint, area), style});
+    drawing.add(displaylist::Draw{tree.writer.copy_of(shape), paint_for(paint, area), style});
     if (blends) drawing.close();
   }
 }

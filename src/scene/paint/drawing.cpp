@@ -94,6 +94,23 @@ Rect Drawing::ink(const Rect& children_extent, std::size_t first) const {
   return all;
 }
 
+Shape ItemWriter::copy_of(const Shape& shape) {
+  const auto* run = std::get_if<GlyphRun>(&shape);
+  if (!run || patch_->spare_glyphs.empty()) return shape;
+  GlyphRun copy{run->font_size, std::move(patch_->spare_glyphs.back())};
+  patch_->spare_glyphs.pop_back();
+  // The memory passes from text to text, so it gets room for any reading at once.
+  constexpr std::size_t kUsualGlyphs = 16;
+  copy.glyphs.reserve(kUsualGlyphs);
+  copy.glyphs = run->glyphs;
+  return copy;
+}
+
+void ItemWriter::expect(std::size_t changes) {
+  const std::size_t needed = patch_->size() + changes;
+  if (needed > patch_->capacity()) patch_->reserve(std::max(needed, 2 * patch_->capacity()));
+}
+
 ItemId ItemWriter::allocate() {
   if (free_ids_.empty()) return ItemId{used_ids_++};
   const ItemId id = free_ids_.back();
@@ -121,7 +138,10 @@ bool ItemWriter::update(PlacedDrawing& placed, Drawing& fresh) {
   }
   for (std::size_t i = 0; i < fresh.entries.size(); ++i) {
     displaylist::Item& item = placed.drawing.entries[i].item;
-    if (item == fresh.entries[i].item) continue;
+    if (item == fresh.entries[i].item) {
+      patch_->keep_memory_of(fresh.entries[i].item);
+      continue;
+    }
     item = fresh.entries[i].item;
     patch_->emplace_back(displaylist::SetItem{placed.ids[i], std::move(fresh.entries[i].item)});
   }
@@ -134,12 +154,13 @@ void ItemWriter::replace(PlacedDrawing& placed, Drawing& fresh) {
   for (; placed.ids.size() > 1; placed.ids.pop_back()) remove(placed.ids.back());
   placed.drawing = fresh;
 
-  std::vector<std::vector<ItemId>> members(fresh.entries.size());
+  placed.ids.reserve(fresh.entries.size());
+  std::vector<std::vector<ItemId>> members(fresh.entries.size() > 1 ? fresh.entries.size() : 0);
   for (std::size_t i = 0; i < fresh.entries.size(); ++i) {
     if (i > 0) members[fresh.entries[i].parent].push_back(placed.ids.emplace_back(allocate()));
     patch_->emplace_back(displaylist::SetItem{placed.ids[i], std::move(fresh.entries[i].item)});
   }
-  if (fresh.children) members[fresh.children->host].clear();
+  if (fresh.children && !members.empty()) members[fresh.children->host].clear();
   for (std::size_t i = 0; i < members.size(); ++i) {
     if (!members[i].empty()) set_children(placed.ids[i], std::move(members[i]));
   }
@@ -149,6 +170,7 @@ void ItemWriter::fill_slot(const PlacedDrawing& placed, std::span<const ItemId> 
   if (!placed.drawing.children) return;
   const auto [host, position] = *placed.drawing.children;
   std::vector<ItemId> members;
+  members.reserve(placed.ids.size() + children.size());
   const auto add_own = [&, group = host](std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
       if (placed.drawing.entries[i].parent == group) members.push_back(placed.ids[i]);

@@ -13,6 +13,9 @@ namespace steadylight::scene {
 /// A blur spreads no further than this many standard deviations.
 inline constexpr float kSigmasOfReach = 3;
 
+/// Stands for ink that may lie anywhere.
+inline constexpr Rect kFarAndWide{-1e7F, -1e7F, 1e7F, 1e7F};
+
 /// How far beyond its content the group's shadows fall.
 float shadow_reach(const displaylist::Group& group);
 
@@ -69,6 +72,12 @@ class ItemWriter {
  public:
   /// Where the calls below write.
   void write_to(displaylist::Patch& patch) { patch_ = &patch; }
+
+  /// Glyphs go into memory that the display list has given back, if there is any.
+  Shape copy_of(const Shape& shape);
+
+  /// Makes room for about that many changes.
+  void expect(std::size_t changes);
 
   displaylist::ItemId allocate();
   void set(displaylist::ItemId id, const displaylist::Item& item);

@@ -5,6 +5,7 @@
 #include "geometry/angles.h"
 #include "scene/paint/outline.h"
 #include "scene/paint/own_content.h"
+#include "scene/paint/scrolling.h"
 #include "scene/paint/shadows.h"
 
 namespace steadylight::scene {
@@ -51,22 +52,6 @@ Group top_group(Canvas& canvas) {
   top.isolated = style.isolated && node.blending_children > 0;
   top.shadows = content_shadows(canvas);
   return top;
-}
-
-Point scroll_of(const LiveNode& node) {
-  const auto* wanted = node.setting(&NodeSettings::scroll);
-  if (!wanted) return {};
-  Rect extent;
-  for (const LiveNode* child : node.children) {
-    if (!child->leaving && child->visibility != Visibility::Gone)
-      extent = extent.united(child->box);
-  }
-  const design::Sides<float>& padding = node.source->layout.padding;
-  const auto limited = [](float offset, float most) {
-    return offset > 0 ? std::min(offset, std::max(most, 0.0F)) : 0;
-  };
-  return {limited((*wanted)[0], extent.right + padding.right - node.look.size.width),
-          limited((*wanted)[1], extent.bottom + padding.bottom - node.look.size.height)};
 }
 
 void add_children(Canvas& canvas, bool clips) {

@@ -56,7 +56,10 @@ void draw_text(Canvas& canvas) {
   for (std::size_t i = 0; i < spans.size(); ++i) {
     const design::TextRun* run = node.text->has_runs() ? &text.runs[i] : nullptr;
     const auto& fills = run ? run->fills : no_fills;
-    draw_lettering(canvas, spans[i].glyphs, fills);
+    // Lent, since a copy would allocate.
+    Shape glyphs = std::move(spans[i].glyphs);
+    draw_lettering(canvas, glyphs, fills);
+    spans[i].glyphs = std::get<GlyphRun>(std::move(glyphs));
     if ((run ? run->style : text.style).decoration == design::Decoration::None) continue;
     Path& lines = canvas.new_path();
     for (const Rect& line : spans[i].decorations) append_shape(line, lines);

@@ -76,6 +76,8 @@ void draw_shadow(Canvas& canvas, const design::Shadow& shadow) {
   const bool is_cut = shadow.inner || !(shadow.shows_through || is_covered);
 
   Drawing& drawing = canvas.drawing;
+  const bool blends = shadow.blend != BlendMode::Normal;
+  if (blends) drawing.open({.blend = shadow.blend});
   if (is_cut) open_cut(drawing, edge, !shadow.inner, extent);
   if (sigma > 0) drawing.open({.blur_sigma = sigma});
   if (shadow.inner || cast.rim != 0) {
@@ -87,6 +89,7 @@ void draw_shadow(Canvas& canvas, const design::Shadow& shadow) {
   }
   if (sigma > 0) drawing.close();
   if (is_cut) drawing.close();
+  if (blends) drawing.close();
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scene/paint/node_drawing.h"
+#include "scene/paint/scrolling.h"
 
 namespace steadylight::scene {
 namespace {
@@ -10,9 +11,6 @@ namespace {
 using displaylist::Draw;
 using displaylist::Group;
 using displaylist::ItemId;
-
-/// Stands for ink that may lie anywhere.
-constexpr Rect kFarAndWide{-1e7F, -1e7F, 1e7F, 1e7F};
 
 bool spills_from(const Rect& area, const Rect& ink) {
   const Rect allowed = area.grown(0.001F);
@@ -130,9 +128,11 @@ void drop_needless_group(const LiveNode& node, Drawing& drawing) {
 }
 
 void place_children(ItemWriter& writer, const LiveNode& node) {
+  if (node.children.empty()) return writer.fill_slot(node.items, {});
   std::vector<const LiveNode*> order(node.children.begin(), node.children.end());
   if (node.source->first_child_on_top) std::reverse(order.begin(), order.end());
   std::vector<ItemId> direct;
+  direct.reserve(order.size());
   std::vector<std::pair<ItemId, std::vector<ItemId>>> masked;
   for (const LiveNode* child : order) {
     if (child->mask) direct.push_back(masked.emplace_back(child->mask->id, 0).first);
@@ -153,6 +153,8 @@ void paint(LiveTree& tree, LiveNode& node) {
   tell_parent(tree, node, drawing);
   update_mask(canvas);
   drop_needless_group(node, drawing);
+  keep_out_of_view(tree, node, drawing);
+  hide_what_is_out_of_view(canvas);
   const bool has_new_slot = tree.writer.update(node.items, drawing);
   if (std::exchange(node.children_changed, false) || has_new_slot)
     place_children(tree.writer, node);
@@ -161,6 +163,9 @@ void paint(LiveTree& tree, LiveNode& node) {
 }  // namespace
 
 void update_items(LiveTree& tree) {
+  std::size_t waiting = 0;
+  for (const std::vector<NodeIndex>& level : tree.to_paint) waiting += level.size();
+  tree.writer.expect(2 * waiting);
   for (std::size_t depth = tree.to_paint.size(); depth-- > 0;) {
     tree.for_each(tree.to_paint, depth, [&](LiveNode& node) {
       if (std::exchange(node.needs_paint, false)) paint(tree, node);

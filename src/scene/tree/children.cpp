@@ -1,5 +1,6 @@
 #include "scene/tree/children.h"
 
+#include <algorithm>
 #include <map>
 #include <tuple>
 
@@ -68,7 +69,7 @@ void want_items(const LiveNode& node, const Rule& rule, std::vector<WantedChild>
   for (const Component& item : *rule.settings.children) {
     wanted.push_back(wanted_component(Role::Item, item, &rule));
   }
-  const std::optional<design::ListSettings>& list = node.source->list;
+  const auto& list = node.source->list;
   if (!list || list->max_children <= 0 || std::ssize(wanted) <= list->max_children) return;
   wanted.resize(static_cast<std::size_t>(list->max_children));
   if (!list->overflow_view.empty()) {
@@ -96,7 +97,8 @@ std::vector<WantedChild> wanted_children(LiveTree& tree, LiveNode& node) {
   } else if (tree.resolve(node, node.source->visible) || !node.rules.empty() ||
              !node.children.empty()) {
     // What is hidden and has no rule to show it costs nothing until a variant or variable does.
-    for (const design::Node& child : node.source->children) wanted.push_back({.designed = &child});
+    wanted.reserve(node.variant->children.size());
+    for (const design::Node& child : node.variant->children) wanted.push_back({.designed = &child});
   }
   return wanted;
 }
@@ -142,6 +144,11 @@ void hand_down(LiveTree& tree, const WantedChild& wanted, LiveNode& child) {
 /// For each wanted child, the present one that it is, or null. Equal ones pair up in order, and
 /// those that were leaving come last.
 std::vector<LiveNode*> pair_up(const LiveNode& node, const std::vector<WantedChild>& wanted) {
+  const auto is_same = [](const LiveNode* child, const WantedChild& other) {
+    return !child->leaving && identity_of(*child) == identity_of(other);
+  };
+  if (node.children.empty()) return std::vector<LiveNode*>(wanted.size());
+  if (std::ranges::equal(node.children, wanted, is_same)) return node.children;
   std::multimap<Identity, LiveNode*> present;
   for (const bool leaving : {false, true}) {
     for (LiveNode* child : node.children) {
@@ -168,15 +175,17 @@ std::vector<LiveNode*> staying_children(const LiveNode& node) {
 void replace_children(LiveTree& tree, LiveNode& node, const std::vector<LiveNode*>& next,
                       const std::optional<Cause>& cause) {
   std::vector<flex::NodeId> in_layout;
+  in_layout.reserve(next.size() + 1);
   if (node.spacer) in_layout.push_back(*node.spacer);
   for (const LiveNode* child : next) in_layout.push_back(child->flex);
   tree.flex.set_children(node.flex, in_layout);
 
-  const std::set<const LiveNode*> kept(next.begin(), next.end());
+  std::vector<LiveNode*> kept = node.children.empty() ? node.children : next;
+  std::ranges::sort(kept);
   std::vector<LiveNode*> merged;
   auto pending = next.begin();
   for (LiveNode* old : node.children) {
-    if (kept.contains(old)) {
+    if (std::ranges::binary_search(kept, old)) {
       if (pending != next.end()) merged.push_back(*pending++);
     } else if (old->leaving || (cause && old->is_painted())) {
       if (!std::exchange(old->leaving, true)) start_motion(tree, *old, *cause);

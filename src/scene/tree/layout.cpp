@@ -41,7 +41,10 @@ flex::Style flex_style(const design::Layout& layout) {
           .cross_gap = layout.line_gap,
           .margin = flex_edges(layout.margin),
           .padding = flex_edges(layout.padding),
-          .inset = {layout.inset.left, layout.inset.top, layout.inset.right, layout.inset.bottom}};
+          .inset = {layout.inset.left, layout.inset.top, layout.inset.right, layout.inset.bottom},
+          .grid = layout.grid.get(),
+          .column = layout.column,
+          .row = layout.row};
 }
 
 /// Builds the style of one node.
@@ -77,6 +80,7 @@ struct StyleEditor {
     }
     style.absolute = false;
     style.inset = style.margin = {};
+    style.column = style.row = {};
   }
   void pin_at(Point position) {
     style.inset.left = Length::points(position.x);
@@ -171,6 +175,7 @@ void adapt_to_content(LiveTree& tree, StyleEditor& editor) {
   if (node.spacer) {
     const Size designed = node.source->designed_box.size();
     style.padding = {};
+    style.grid = nullptr;
     tree.flex.set_style(*node.spacer, {.width = Length::points(designed.width),
                                        .height = Length::points(designed.height)});
   }

@@ -59,6 +59,8 @@ struct Motion {
   Instant start;
   /// Empty for a node that fades in where it belongs.
   std::optional<Look> from;
+  /// Where it was last headed. Only if its spec needs that.
+  Look to;
   std::vector<FadingDrawing> fading;
   Progress progress;
 
@@ -102,9 +104,16 @@ struct LiveNode {
   Stale stale = Stale::No;
   bool needs_paint = false;
 
-  /// As the parent has it, and as it is shown once its variant is chosen.
+  /// As the parent has it, and once its variant is chosen.
   const design::Node* origin = nullptr;
+  const design::Node* variant = nullptr;
+  /// As it is shown: `variant`, or if variables change that, `rebound`, which has no children.
   const design::Node* source = nullptr;
+  std::unique_ptr<design::Node> rebound;
+  /// Those that the design sets here and above, if any.
+  std::shared_ptr<const design::Modes> modes;
+  /// How stale a change of theme makes it.
+  Stale theme_reach = Stale::No;
   std::unique_ptr<Embedding> embedding;
   Scope* scope = nullptr;
   /// Those that pick it. Later ones win.
@@ -145,6 +154,12 @@ struct LiveNode {
   Rect ink = Rect::none();
   /// The part of the node in which children are safe from its clip.
   Rect safe_area;
+  /// Holds all that it and its children draw, in its parent's space. Known only in a node that
+  /// scrolls, and then for all below it too.
+  std::optional<Rect> extent;
+  /// It would be drawn if its parent had not scrolled it away.
+  bool is_out_of_view = false;
+  bool hides_children = false;
   Reach reach;
   int spilling_children = 0;
   int blending_children = 0;

@@ -13,15 +13,6 @@ void enqueue(WorkList& list, const LiveNode& node) {
   list[depth].push_back(node.index);
 }
 
-/// The nearest node that sets a collection's mode counts.
-design::Modes designed_modes(const LiveNode& node) {
-  design::Modes modes;
-  for (const LiveNode* above = &node; above; above = above->parent) {
-    modes.insert(above->source->modes.begin(), above->source->modes.end());
-  }
-  return modes;
-}
-
 }  // namespace
 
 const design::Node& blank_node() {
@@ -61,7 +52,7 @@ LiveNode& LiveTree::create(LiveNode* parent, Role role) {
   node.depth = parent ? parent->depth + 1 : 0;
   node.role = role;
   node.parent = parent;
-  node.origin = node.source = &blank_node();
+  node.origin = node.variant = node.source = &blank_node();
   node.scope = parent ? parent->scope : &scope_;
   node.flex = flex.create({}, index);
   mark(node, Stale::Structure);
@@ -79,6 +70,7 @@ void LiveTree::destroy(LiveNode& node) {
   const NodeIndex index = node.index;
   moving.erase(index);
   variable_users_.erase(index);
+  hidden_without_image_.erase(index);
   problems_.erase(index);
   free_.push_back(index);
   nodes_[index].reset();
@@ -155,19 +147,23 @@ void LiveTree::customize(LiveNode& owner, const Customizations& wanted) {
 
 void LiveTree::theme_changed() {
   ++theme_version_;
-  mark(variable_users_, Stale::Structure);
+  for (const NodeIndex index : variable_users_) mark(*find(index), find(index)->theme_reach);
 }
 
 const design::VariableValue* LiveTree::find_variable(LiveNode& node, const std::string& id) {
-  variable_users_.insert(node.index);
-  const Theme& theme = node.scope->theme(document().variables(), theme_version_);
-  if (theme.modes) return theme.variables->find(id, *theme.modes, theme.collection_id);
-  return theme.variables->find(id, designed_modes(node), theme.collection_id);
+  if (node.theme_reach == Stale::No) variable_users_.insert(node.index);
+  node.theme_reach = std::max(node.theme_reach, stage_reach);
+  return node.scope->theme(document().variables(), theme_version_).find(id, node.modes.get());
 }
 
 std::shared_ptr<const Pixmap> LiveTree::image(LiveNode& node, const std::string& key) {
   KnownImage& known = images_[key];
   if (auto pixels = known.pixels.lock()) return pixels;
+  // A dark node is a lamp about to light, and the monitor needs its lit look.
+  if (!is_less_hidden_than(node, Visibility::Gone)) {
+    hidden_without_image_.insert(node.index);
+    return nullptr;
+  }
   if (known.error.empty()) {
     auto loaded = resources.image(key);
     if (loaded) {
@@ -178,6 +174,14 @@ std::shared_ptr<const Pixmap> LiveTree::image(LiveNode& node, const std::string&
   }
   report(node, ProblemKind::MissingImage, known.error);
   return nullptr;
+}
+
+void LiveTree::repaint_shown_images() {
+  std::erase_if(hidden_without_image_, [&](NodeIndex index) {
+    const bool shows = is_less_hidden_than(*find(index), Visibility::Gone);
+    if (shows) mark(*find(index), Stale::Paint);
+    return shows;
+  });
 }
 
 void LiveTree::report(const LiveNode& node, ProblemKind kind, std::string_view cause) {

@@ -74,8 +74,14 @@ class LiveTree {
     return value ? *value : bound.value;
   }
 
-  /// Null, with a problem reported, if it cannot be had.
+  /// As resolve(), but null if there is no such variable.
+  const design::VariableValue* find_variable(LiveNode& node, const std::string& id);
+
+  /// Null, with a problem reported, if it cannot be had. Null too if it would have to be decoded
+  /// for a hidden node, which is painted again when it shows.
   std::shared_ptr<const Pixmap> image(LiveNode& node, const std::string& key);
+  /// To be called once hidden nodes may have come to show.
+  void repaint_shown_images();
   /// Pixels of the target per design unit.
   float output_scale() const { return settings.output.largest_scale(); }
 
@@ -97,6 +103,8 @@ class LiveTree {
   WorkList to_paint;
   Watchers moving;
   ByName<Watchers> by_variant_property;
+  /// How stale a node becomes if a variable that it reads at this stage changes.
+  Stale stage_reach = Stale::Paint;
   /// Counts the calls of resolve().
   std::uint64_t frame = 0;
   /// Of this call of resolve(), and of the one before.
@@ -111,12 +119,11 @@ class LiveTree {
     std::string error;
   };
 
-  const design::VariableValue* find_variable(LiveNode& node, const std::string& id);
-
   Scope scope_{nullptr};
   std::vector<std::unique_ptr<LiveNode>> nodes_;
   std::vector<NodeIndex> free_;
   Watchers variable_users_;
+  Watchers hidden_without_image_;
   std::uint64_t theme_version_ = 0;
   ByName<KnownImage> images_;
   std::multimap<NodeIndex, Problem> problems_;

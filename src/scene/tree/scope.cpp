@@ -58,20 +58,32 @@ design::VariantProperties Scope::variants() const {
   return all;
 }
 
-const Theme& Scope::theme(const design::Variables& designed, std::uint64_t version) {
-  if (theme_version_ == version) return theme_;
-  theme_version_ = version;
-  theme_ = outer_ ? outer_->theme(designed, version)
-                  : Theme{.variables = {std::shared_ptr<void>(), &designed}};
-  if (whole.modes) theme_.modes = known_modes(designed, *whole.modes);
-  if (whole.collection)
-    theme_.collection_id = designed.collection_id(*whole.collection).value_or("");
-  if (!whole.variables.empty()) {
-    auto variables = std::make_shared<design::Variables>(*theme_.variables);
-    for (const auto& [name, value] : whole.variables) define_variable(*variables, name, value);
-    theme_.variables = std::move(variables);
+const design::VariableValue* Theme::find(const std::string& id, const design::Modes* designed) {
+  if (designed && !modes) return variables->find(id, *designed, collection_id);
+  const auto [entry, is_new] = found.try_emplace(id);
+  if (is_new) entry->second = variables->find(id, modes ? *modes : design::Modes(), collection_id);
+  return entry->second;
+}
+
+Theme& Scope::theme(const design::Variables& designed, std::uint64_t version) {
+  if (outer_ && !whole.modes && !whole.collection && whole.variables.empty()) {
+    return outer_->theme(designed, version);
   }
-  return theme_;
+  if (std::exchange(theme_version_, version) == version) return *theme_;
+  theme_ = std::make_unique<Theme>(Theme{.variables = {std::shared_ptr<void>(), &designed}});
+  if (outer_) {
+    const Theme& outer = outer_->theme(designed, version);
+    *theme_ = {outer.variables, outer.modes, outer.collection_id};
+  }
+  if (whole.modes) theme_->modes = known_modes(designed, *whole.modes);
+  if (whole.collection)
+    theme_->collection_id = designed.collection_id(*whole.collection).value_or("");
+  if (!whole.variables.empty()) {
+    auto variables = std::make_shared<design::Variables>(*theme_->variables);
+    for (const auto& [name, value] : whole.variables) define_variable(*variables, name, value);
+    theme_->variables = std::move(variables);
+  }
+  return *theme_;
 }
 
 }  // namespace steadylight::scene

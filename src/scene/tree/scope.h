@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "design/behavior.h"
@@ -43,6 +44,11 @@ struct Theme {
   std::shared_ptr<const design::Variables> variables;
   std::optional<design::Modes> modes;
   std::string collection_id;
+  /// What find() has found for nodes on which the design's modes have no effect.
+  std::unordered_map<std::string, const design::VariableValue*> found;
+
+  /// `designed` are the modes that the design sets for the node, or null.
+  const design::VariableValue* find(const std::string& id, const design::Modes* designed);
 };
 
 /// The customizations of the whole scene, or of one component in it.
@@ -60,7 +66,7 @@ class Scope {
   /// With those of the outer scopes.
   design::VariantProperties variants() const;
   /// Worked out again only when `version` is new.
-  const Theme& theme(const design::Variables& designed, std::uint64_t version);
+  Theme& theme(const design::Variables& designed, std::uint64_t version);
 
   /// All but `nodes`, which rules() stands for.
   Customizations whole;
@@ -69,7 +75,7 @@ class Scope {
   Scope* outer_;
   std::map<Selector, Rule> rules_;
   std::multimap<std::string_view, Rule*> by_last_name_;
-  Theme theme_;
+  std::unique_ptr<Theme> theme_;
   std::optional<std::uint64_t> theme_version_;
 };
 

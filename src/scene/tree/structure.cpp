@@ -6,6 +6,7 @@
 #include "scene/selector.h"
 #include "scene/tree/children.h"
 #include "scene/tree/layout.h"
+#include "scene/tree/variable_use.h"
 
 namespace steadylight::scene {
 namespace {
@@ -60,6 +61,7 @@ const design::Node& choose_variant(LiveTree& tree, LiveNode& node) {
   const design::Node& origin = *node.origin;
   if (!origin.component || origin.component->variant.empty()) return origin;
   design::VariantProperties wanted = node.scope->variants();
+  wanted.merge(variant_by_variables(tree, node, *origin.component));
   for (const Rule* rule : node.rules) {
     for (const auto& [property, value] : rule->settings.variant) wanted[property] = value;
   }
@@ -89,10 +91,11 @@ void update_shape_of_tree(LiveTree& tree, LiveNode& node, Stale level) {
   if (node.embedding) node.origin = &find_component(tree, node);
   LiveTree::unwatch_all(node);
   find_rules(node);
+  take_modes(node, *node.origin);
   const design::Node& source = choose_variant(tree, node);
 
   std::optional<Cause> cause;
-  if (&source != node.source) {
+  if (&source != node.variant) {
     cause = cause_if_animated(
         tree, node,
         inherited && !source.animation ? *inherited : designed_cause(*node.source, source));
@@ -100,13 +103,16 @@ void update_shape_of_tree(LiveTree& tree, LiveNode& node, Stale level) {
     // What lies below may depend on this node's modes, grid or names.
     level = Stale::Subtree;
     const bool reorders = node.source->first_child_on_top != source.first_child_on_top;
-    node.source = &source;
+    node.variant = &source;
     node.children_changed |= reorders;
     if (!node.is_painted()) node.box = source.designed_box;
     for (const std::string& feature : source.undrawn) {
       tree.report(node, ProblemKind::Undrawable, fmt::format("cannot draw {}", feature));
     }
   }
+  if (&source != node.origin) take_modes(node, source);
+  node.rebound = with_bound_values(tree, node, source);
+  node.source = node.rebound ? node.rebound.get() : &source;
   update_children(tree, node, cause, level == Stale::Subtree ? level : Stale::No);
 }
 
@@ -126,7 +132,8 @@ void update_text(LiveTree& tree, LiveNode& node, Stale level) {
   }
 }
 
-void update_node(LiveTree& tree, LiveNode& node) {
+/// Returns whether something that was hidden may show now.
+bool update_node(LiveTree& tree, LiveNode& node) {
   const Stale level = std::exchange(node.stale, Stale::No);
   if (level >= Stale::Structure) update_shape_of_tree(tree, node, level);
   const Visibility* given = node.setting(&NodeSettings::visibility);
@@ -136,14 +143,19 @@ void update_node(LiveTree& tree, LiveNode& node) {
   if (std::exchange(node.visibility, visibility) != visibility) node.visibility_frame = tree.frame;
   update_layout_style(tree, node);
   update_text(tree, node, level);
+  return level >= Stale::Structure || node.visibility_frame == tree.frame;
 }
 
 }  // namespace
 
 void update_structure(LiveTree& tree) {
+  bool may_reveal = false;
+  tree.stage_reach = Stale::Structure;
   tree.for_each(tree.to_update, [&](LiveNode& node) {
-    if (node.stale != Stale::No) update_node(tree, node);
+    if (node.stale != Stale::No) may_reveal |= update_node(tree, node);
   });
+  tree.stage_reach = Stale::Paint;
+  if (may_reveal) tree.repaint_shown_images();
   for (std::vector<NodeIndex>& level : tree.to_update) level.clear();
 }
 

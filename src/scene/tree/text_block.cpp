@@ -10,31 +10,28 @@ namespace {
 /// A box that was sized to its text may come back from layout this much narrower.
 constexpr float kWrapSlack = 0.01F;
 
-float line_height_of(const design::Text& text, float font_size) {
-  switch (text.line_height.unit) {
-    case design::LineHeight::Unit::Points:
-      return text.line_height.value;
-    case design::LineHeight::Unit::FontSizes:
-      return text.line_height.value * font_size;
-    case design::LineHeight::Unit::FontHeights:
-      break;
-  }
-  return 0;
+assets::FontTag font_tag(std::string_view letters) {
+  assets::FontTag tag{' ', ' ', ' ', ' '};
+  letters.copy(tag.data(), tag.size());
+  return tag;
 }
 
 // The design's enumerations for text run in the order of the paragraph's.
-assets::TextStyle paragraph_text_style(const design::Text& text, const design::TextStyle& style,
+assets::TextStyle paragraph_text_style(design::LineHeight height, const design::TextStyle& style,
                                        assets::Font* font, float size) {
   assets::TextStyle converted{.font = font,
                               .size = size,
-                              .line_height = line_height_of(text, size),
                               .letter_spacing = style.letter_spacing,
                               .text_case = static_cast<assets::TextCase>(style.letter_case),
                               .decoration = static_cast<assets::TextDecoration>(style.decoration)};
+  using Unit = design::LineHeight::Unit;
+  if (height.unit == Unit::FontHeights) {
+    converted.font_heights = height.value > 0 ? height.value : 1;
+  } else {
+    converted.line_height = height.value * (height.unit == Unit::FontSizes ? size : 1);
+  }
   for (const design::FontFeature& feature : style.features) {
-    assets::FontTag tag{' ', ' ', ' ', ' '};
-    feature.tag.copy(tag.data(), tag.size());
-    converted.features.push_back({tag, feature.enabled ? 1U : 0U});
+    converted.features.push_back({font_tag(feature.tag), feature.enabled ? 1U : 0U});
   }
   return converted;
 }
@@ -47,7 +44,11 @@ float share_above(design::VerticalAlign align) {
 }  // namespace
 
 assets::FontQuery font_query(const design::TextStyle& style, float weight) {
-  return {.family = style.family, .weight = weight, .italic = style.italic};
+  assets::FontQuery query{
+      .family = style.family, .weight = weight, .italic = style.italic, .width = style.width};
+  for (const design::FontAxis& axis : style.axes)
+    query.axes.push_back({font_tag(axis.tag), axis.value});
+  return query;
 }
 
 bool TextBlock::update(LiveTree& tree, LiveNode& node) {
@@ -90,19 +91,23 @@ bool TextBlock::set_styles(LiveTree& tree, LiveNode& node) {
       return false;
     }
     end += has_runs_ ? text_->runs[i].length : content_.size();
-    spans.push_back({end, paragraph_text_style(*text_, style, *font, faces_[i].size)});
+    const design::LineHeight height =
+        has_runs_ ? text_->runs[i].line_height.value_or(text_->line_height) : text_->line_height;
+    spans.push_back({end, paragraph_text_style(height, style, *font, faces_[i].size)});
   }
   const design::Habits& habits = tree.document().habits();
-  paragraph_.set(
-      content_, spans,
-      {.align = static_cast<assets::TextAlign>(text_->align),
-       .max_lines = text_->max_lines,
-       .ellipsis = text_->ellipsis,
-       .paragraph_spacing = text_->paragraph_spacing,
-       .trim = habits.trims_line_height ? assets::LineTrim::Leading : assets::LineTrim::None,
-       .pixel_grid = pixel_grid_,
-       .centres_letter_spacing = habits.centres_letter_spacing,
-       .rounds_line_height = !habits.trims_line_height});
+  using assets::LineTrim;
+  const LineTrim usual_trim = habits.trims_line_height ? LineTrim::Leading : LineTrim::None;
+  paragraph_.set(content_, spans,
+                 {.align = static_cast<assets::TextAlign>(text_->align),
+                  .max_lines = text_->max_lines,
+                  .ellipsis = text_->ellipsis,
+                  .paragraph_spacing = text_->paragraph_spacing,
+                  .paragraph_indent = text_->paragraph_indent,
+                  .trim = text_->trims_to_capitals ? LineTrim::CapHeight : usual_trim,
+                  .pixel_grid = pixel_grid_,
+                  .centres_letter_spacing = habits.centres_letter_spacing,
+                  .rounds_line_height = !habits.trims_line_height});
   return true;
 }
 
@@ -135,11 +140,12 @@ flex::Content TextBlock::measure(LiveTree& tree, LiveNode& node, float max_width
       {text_->wraps ? max_width + kWrapSlack : assets::kUnlimited, assets::kUnlimited});
   // Both tools round the box up, and align the lines in it by their true size.
   const Size size{std::ceil(metrics.size.width - kWrapSlack / 2),
-                  std::ceil(metrics.size.height - kWrapSlack / 2)};
+                  text_->trims_to_capitals ? std::round(metrics.size.height)
+                                           : std::ceil(metrics.size.height - kWrapSlack / 2)};
   return {keeps_size ? designed : size, metrics.first_baseline};
 }
 
-std::span<const assets::PlacedSpan> TextBlock::place(LiveTree& tree, LiveNode& node, Size box) {
+std::span<assets::PlacedSpan> TextBlock::place(LiveTree& tree, LiveNode& node, Size box) {
   if (!shape(tree, node)) return {};
   if (std::exchange(placed_in_, box) == box) return placed_;
   const bool is_limited = text_->wraps || text_->ellipsis;

@@ -26,7 +26,7 @@ class TextBlock {
   /// Whether the spans of place() are the design's runs.
   bool has_runs() const { return has_runs_; }
   /// In the node's space. Nothing if a font is missing.
-  std::span<const assets::PlacedSpan> place(LiveTree& tree, LiveNode& node, Size box);
+  std::span<assets::PlacedSpan> place(LiveTree& tree, LiveNode& node, Size box);
 
   /// Of the lines, as of the last place(). It starts at the left, however they are aligned.
   Rect extent() const { return extent_; }

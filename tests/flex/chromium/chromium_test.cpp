@@ -106,7 +106,7 @@ std::istringstream run_chromium(const std::string& page) {
   return std::istringstream(body == std::string::npos ? "" : outcome.out.substr(body + 6));
 }
 
-// Leaves out what has another meaning in a page.
+// Leaves out what has another meaning in a page. No reader makes any of it of a Figma file.
 Sample comparable(Sample sample) {
   for (auto& [style, words, children] : sample) {
     // In a column, browsers make up baselines at the sides of boxes.
