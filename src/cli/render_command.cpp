@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "assets/image/png_writer.h"
+#include "base/heap.h"
 #include "base/log.h"
 #include "cli/commands.h"
 #include "cli/size_option.h"
@@ -51,6 +52,7 @@ Result<Pixmap> blank_picture(const RenderOptions& options, Size root) {
 }
 
 Result<> render_design(const RenderOptions& options) {
+  prefault_heap();
   scene::Customizations customizations;
   if (!options.customize.empty()) {
     SL_TRY_ASSIGN(customizations, scene::read_customizations(options.customize));
