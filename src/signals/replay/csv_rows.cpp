@@ -15,6 +15,16 @@ std::optional<Duration> parse_time(std::string_view text, bool in_milliseconds) 
   return count ? parse_seconds(fmt::format("{:.6f}", *count / 1000)) : std::nullopt;
 }
 
+/// Its letters and digits, cut past the longest name that we know, which spares an allocation.
+std::string column_name(std::string_view cell) {
+  constexpr std::size_t kMostLetters = 15;
+  std::string name;
+  for (const char letter : cell) {
+    if (letter != '_' && is_word_letter(letter) && name.size() < kMostLetters) name += letter;
+  }
+  return name;
+}
+
 }  // namespace
 
 Result<> CsvRows::split(std::string_view line) {
@@ -52,8 +62,7 @@ bool CsvRows::read_header() {
   std::array<std::size_t, 4> places{kMaxColumns, kMaxColumns, kMaxColumns, kMaxColumns};
   bool in_milliseconds = false;
   for (std::size_t i = cell_count_; i-- > 0;) {
-    std::string name = lowercase(cells_[i]);
-    std::erase_if(name, [](char letter) { return letter == '_' || !is_word_letter(letter); });
+    const std::string name = column_name(cells_[i]);
     const bool in_ms = is_one_of(name, "timems|timestampms|tms|ms|milliseconds");
     if (in_ms || is_one_of(name, "time|t|timestamp|times|timestamps|ts|timesec|seconds")) {
       places[Time] = i;
