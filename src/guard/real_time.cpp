@@ -1,4 +1,5 @@
 #include "base/log.h"
+#include "base/mapped_code.h"
 #include "guard/supervisor.h"
 
 namespace steadylight::guard {
@@ -69,6 +70,7 @@ Instant end_of_run(Supervisor& supervisor) {
 }  // namespace
 
 Result<> run_in_real_time(Supervisor& supervisor) {
+  unmap_loading_code();
   OutputLoop& loop = supervisor.loop();
   Updater updater(supervisor);
   for (bool panels_due = false;;) {

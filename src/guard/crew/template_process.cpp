@@ -4,6 +4,8 @@
 
 #include <list>
 
+#include "base/mapped_code.h"
+
 namespace steadylight::guard {
 namespace {
 
@@ -61,6 +63,7 @@ class TemplateProcess {
     SL_TRY_ASSIGN(Child child, Child::start(role_, [&] { return loaded_.render(post); }));
     SL_TRY(link_.send(RendererStarted{order.serial, child.pid()}));
     renderers_.push_back({order.serial, std::move(child)});
+    if (post.is_first) unmap_loading_code();
     return {};
   }
 
