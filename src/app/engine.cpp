@@ -8,7 +8,6 @@
 #include "app/logic/effects.h"
 #include "app/prepare/lamp_rules.h"
 #include "assets/image/image_cache.h"
-#include "base/heap.h"
 #include "base/log.h"
 #include "base/nearest_name.h"
 #include "render/cpu/cpu_renderer.h"
@@ -42,7 +41,6 @@ std::optional<Size> size_asked_for(const DesignSpec& design) {
 
 Result<std::unique_ptr<Engine>> Engine::load(AppSpec app, const Definition& definition,
                                              const signals::SignalTable& table, bool thorough) {
-  prefault_heap();
   const DesignSpec& design = app.design;
   const auto in_design = [&](const Error& error) {
     return Error{fmt::format("{}: {}", design.origin, error.message)};

@@ -23,7 +23,7 @@ Result<assets::EncodedImage> load_image(const Resources& resources, const std::s
 
 Result<Resources> Resources::open(const ResourcePaths& paths) {
   const design::Hold hold = paths.is_brief ? design::Hold::Mapped : design::Hold::Copied;
-  // Loading HarfBuzz and scanning the fonts take about as long as reading a design.
+  // Finding the fonts takes about as long as reading a design.
   Result<std::unique_ptr<assets::FontLibrary>> fonts;
   std::jthread finder(
       [&] { fonts = assets::FontLibrary::open({paths.font_folders, paths.fallback_font}); });

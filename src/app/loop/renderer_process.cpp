@@ -4,6 +4,7 @@
 
 #include "app/loop/looper.h"
 #include "app/record/chronicler.h"
+#include "base/heap.h"
 #include "base/log.h"
 
 namespace steadylight::app {
@@ -124,6 +125,7 @@ class LoadedApp final : public guard::RendererTemplate {
 }  // namespace
 
 Result<std::unique_ptr<guard::RendererTemplate>> load_renderer(const RendererRecipe& recipe) {
+  prefault_heap();
   SL_TRY_ASSIGN(auto engine, Engine::load(recipe.app, recipe.definition, recipe.table));
   return std::make_unique<LoadedApp>(recipe, std::move(engine));
 }

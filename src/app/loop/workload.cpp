@@ -1,8 +1,10 @@
 #include "app/loop/workload.h"
 
 #include <algorithm>
+#include <thread>
 
 #include "app/loop/renderer_process.h"
+#include "assets/font/preload.h"
 
 namespace steadylight::app {
 namespace {
@@ -41,6 +43,8 @@ std::string state_folder_of(const AppSpec& app, const RunOptions& options) {
 
 Result<signals::SignalTable> make_table(const AppSpec& app, signals::Timing timing,
                                         const HeldValues& held) {
+  // It takes about as long as reading the sources, and every caller goes on to set text.
+  const std::jthread preloading(assets::preload_text_libraries);
   SL_TRY_ASSIGN(const auto plan, signals::SignalPlan::load(app.signals));
   SL_TRY_ASSIGN(auto table, signals::SignalTable::create(plan, timing));
   Values(app, table).start(held, timing == signals::Timing::Virtual ? Instant() : monotonic_now());
