@@ -27,6 +27,8 @@ add_library(count_allocations MODULE count_allocations.cpp)
 add_dependencies(benchmarks count_allocations)
 
 if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT CMAKE_CROSSCOMPILING)
+  add_test(NAME steady_frames COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/footprint.py
+           ${PROJECT_BINARY_DIR} --only-steady)
   add_test(NAME bench_pictures COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/compare.py
            ${PROJECT_BINARY_DIR} --only-pictures)
 endif()
