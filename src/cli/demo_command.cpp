@@ -49,9 +49,8 @@ Result<> run_demo(const RunArguments& arguments) {
     return run_demo_without_display(demo, options);
   }
   SL_TRY_ASSIGN(const guard::Ending ending, app::launch(demo, options));
-  if (ending.refusal) return Failure(*ending.refusal);
-  if (!ending.no_display) return {};
-  if (options.output != present::OutputKind::Auto) return Failure(*ending.no_display);
+  if (!ending.no_display || options.output != present::OutputKind::Auto)
+    return app::result_of(ending);
   log_info("there is no display, so the demo uses the virtual one; --output kms says why");
   return run_demo_without_display(demo, options);
 }

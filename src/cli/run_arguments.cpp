@@ -54,6 +54,8 @@ std::vector<Argument> RunArguments::arguments() {
       {"--state", &options_.state_folder, "The folder of the stored values and fault records"},
       {"--replay", &options_.replay, "Print a fault record, and show its frames again"},
       {"--watch", &options_.watch, "Reload the design and the TOML when they are saved"},
+      {"--service", &options_.service, "If the app does not load, show the last good safe screen"},
+      {"--watchdog", &options_.watchdog, "Feed a hardware watchdog, such as /dev/watchdog"},
       {"--fast", &options_.fast, "Run on the virtual clock; the default output is then virtual"},
       {"--hold", &options_.hold, "With --fast, keep the last picture until stopped"},
   };

@@ -13,12 +13,23 @@ namespace {
 Result<> print_status_table(const std::string& json) try {
   simdjson::dom::parser parser;
   const simdjson::dom::element status = parser.parse(json);
-  fmt::print("{:<12}{:>8}{:>10}\n", "role", "pid", "restarts");
+  fmt::print("{:<18}{:>8}{:>10}\n", "role", "pid", "restarts");
   for (const simdjson::dom::element process : status["processes"]) {
-    fmt::print("{:<12}{:>8}{:>10}\n", printable(std::string_view(process["role"])),
-               std::int64_t(process["pid"]), std::int64_t(process["restarts"]));
+    fmt::print("{:<18}{:>8}{:>10}{}\n", printable(std::string_view(process["role"])),
+               std::int64_t(process["pid"]), std::int64_t(process["restarts"]),
+               bool(process["running"]) ? "" : "  ended");
   }
-  fmt::print("\nframes shown: {}\n", std::int64_t(status["frames"]));
+  std::string stale;
+  for (const std::string_view name : status["stale_signals"].get_array())
+    stale += (stale.empty() ? "" : ", ") + printable(name);
+  fmt::print("\nframes shown:  {}\nframes missed: {}\nstale signals: {}\nsafe screen:   {}\n",
+             std::int64_t(status["frames"]), std::int64_t(status["missed_frames"]),
+             stale.empty() ? "none" : stale, printable(std::string_view(status["safe_screen"])));
+  fmt::print("faults:        {}\n", std::int64_t(status["faults"]));
+  if (const simdjson::dom::element fault = status["last_fault"]; !fault.is_null()) {
+    fmt::print("last fault:    at {:.3f} s, {}\n", double(fault["seconds"]),
+               printable(std::string_view(fault["text"])));
+  }
   return {};
 } catch (const simdjson::simdjson_error& error) {
   return fail("the app's answer is no status: {}", error.what());
@@ -33,7 +44,7 @@ Command status_command() {
   };
   const auto call = std::make_shared<Call>();
   return {"status",
-          "Shows the processes of a running app",
+          "Shows the processes, frames, stale signals and faults of a running app",
           {{"--socket", &call->socket, "The app's socket"}, {"--json", &call->json, "Print JSON"}},
           [call]() -> Result<> {
             const std::string path =

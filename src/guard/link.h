@@ -83,6 +83,12 @@ class Link {
     return receive_packet(fd(), std::as_writable_bytes(std::span(&message, 1)));
   }
 
+  /// For messages with no fds. One that cannot be read counts as the end of the connection.
+  Transfer receive_or_close(Incoming& message) const {
+    const Result<Received> received = receive(message);
+    return received ? received->state : Transfer::Closed;
+  }
+
  private:
   OwnedFd socket_;
 };

@@ -31,6 +31,7 @@ class Lockstep {
         if (beat.due() == time) SL_TRY(make_frame(display, beat.next++));
       }
       SL_TRY(show_frames(time));
+      supervisor_.warden().take_alarms({});
       if (ends_with_replay && !crew.sources().next_due()) break;
     }
     return settings_.hold && !supervisor_.is_over() ? hold() : Result<>();
@@ -75,6 +76,7 @@ class Lockstep {
     SL_TRY(loop_.collect());
     if (!loop_.take_change()) return false;
     for (ScreenFeed& feed : loop_.feeds()) feed.take_back();  // It may be of the old size.
+    supervisor_.warden().refresh();
     return true;
   }
 
@@ -96,6 +98,11 @@ class Lockstep {
   }
 
   Result<> show_frames(Instant time) {
+    Warden& warden = supervisor_.warden();
+    while (warden.awaits_safe_screen() && !supervisor_.is_over())
+      SL_TRY(supervisor_.tend_and_wait());
+    PollSet unused;
+    SL_TRY(warden.tend(time, unused));
     if (on_virtual_display()) {
       SL_TRY(loop_.output().wait(time));
     } else {

@@ -32,6 +32,7 @@ class Updater {
   void try_new_version() {
     auto workload = supervisor_.settings().reload(supervisor_.crew().workload().table);
     if (!workload) return;
+    supervisor_.warden().refresh();
     if (!*workload) return refuse(workload->error());
     auto hired = supervisor_.hire(std::move(**workload));
     if (!hired) return refuse(hired.error());
@@ -78,6 +79,7 @@ Result<> run_in_real_time(Supervisor& supervisor) {
     Panels& panels = supervisor.crew().panels();
     if (panels_due || now >= panels.next_change()) panels.update(loop.output(), now);
     SL_TRY(loop.collect());
+    if (loop.take_change()) supervisor.warden().refresh();
     const Instant end = end_of_run(supervisor);
     if (supervisor.is_over() || now >= end) return {};
     for (ScreenFeed& feed : loop.feeds()) SL_TRY(feed.offer());
@@ -86,10 +88,13 @@ Result<> run_in_real_time(Supervisor& supervisor) {
     polls.add(panels.fd());
     polls.wake_by(std::min(end, panels.next_change()));
     supervisor.tend(now, polls);
+    SL_TRY(supervisor.warden().tend(now, polls));
     updater.tend(now, polls);
     SL_TRY(supervisor.wait(polls));
     panels_due = polls.is_readable(panels.fd());
-    if (!supervisor.is_over()) SL_TRY(updater.take_news(polls));
+    if (supervisor.is_over()) continue;
+    supervisor.warden().take_alarms(polls);
+    SL_TRY(updater.take_news(polls));
   }
 }
 

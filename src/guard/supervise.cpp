@@ -15,7 +15,7 @@ Result<Ending> supervise(Workload workload, const SupervisorSettings& settings) 
   SL_TRY(supervisor.loop().finish());
   SL_TRY(std::move(ran));
   if (auto refusal = supervisor.crew().refusal()) return Ending{.refusal = std::move(refusal)};
-  supervisor.crew().dismiss();
+  supervisor.dismiss();
   present::Output& output = supervisor.loop().output();
   SL_TRY(settings.on_end(output.display(0), output.now()));
   return Ending{};

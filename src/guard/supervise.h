@@ -36,7 +36,7 @@ struct SupervisorSettings {
   int reload_fd = -1;
   std::function<std::optional<Result<Workload>>(const signals::SignalTable& running)> reload;
   /// Called for each frame that has reached the first display.
-  std::function<Result<>(const present::Display&, Instant)> on_shown;
+  std::function<Result<>(const present::Display&, const Flip&)> on_shown;
   /// Called for each fault that is logged. It must not block.
   FaultLog::Listener on_fault;
   /// Called once at a good end, while the display still has its last picture.

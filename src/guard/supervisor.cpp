@@ -19,7 +19,8 @@ Supervisor::Supervisor(const SupervisorSettings& settings, const StatusBoard& bo
   board.note_process("supervisor", getpid());
 }
 
-Supervisor::~Supervisor() {
+void Supervisor::dismiss() {
+  if (warden_) warden_->dismiss();
   if (crew_) crew_->dismiss();
   if (buffers_) buffers_->dismiss(SIGTERM);
 }
@@ -48,7 +49,7 @@ Result<Ending> Supervisor::start(Workload workload) {
     SL_TRY_ASSIGN(loop_, OutputLoop::create(std::move(*output), settings_.display, start_,
                                             std::bind_front(&Supervisor::take_flip, this)));
     raise_priority();
-    SL_TRY(give_displays_to_crew());
+    give_displays_to_crew();
   }
   return Ending{.refusal = crew_->refusal()};
 }
@@ -63,28 +64,30 @@ void Supervisor::raise_priority() {
   if (!raised && settings_.priority) log_warning("{}", raised.error().message);
 }
 
-Result<> Supervisor::give_displays_to_crew() {
+void Supervisor::give_displays_to_crew() {
   for (std::size_t display = 0; display < crew_->keepers().size(); ++display) {
     crew_->keepers()[display]->take_display(loop_->feeds()[display]);
   }
   crew_->panels().open_backlights(loop_->output().kind());
-  return {};
+  warden_.emplace(context_, *crew_, *loop_, settings_.service);
 }
 
 Result<> Supervisor::hand_over_to(std::unique_ptr<Crew> crew) {
+  warden_.reset();
   crew_ = std::move(crew);
   for (ScreenFeed& feed : loop_->feeds()) feed.detach(false);
   SL_TRY(crew_->go_on_duty());
-  return give_displays_to_crew();
+  give_displays_to_crew();
+  return {};
 }
 
 Result<> Supervisor::take_flip(std::size_t display, const Flip& flip) {
   context_.strict = settings_.lockstep;
   if (settings_.watchdogs != nullptr) settings_.watchdogs->say_ready();
+  warden_->take_flip(display, flip);
   if (flip.report.dropped) return {};
-  if (flip.by_renderer) context_.board.note_frame(display, flip.late);
-  return display == 0 ? settings_.on_shown(loop_->output().display(0), flip.report.time)
-                      : Result<>();
+  if (flip.by_renderer()) context_.board.note_frame(display, flip.late);
+  return display == 0 ? settings_.on_shown(loop_->output().display(0), flip) : Result<>();
 }
 
 void Supervisor::tend(Instant now, PollSet& polls) {
@@ -111,12 +114,13 @@ Result<> Supervisor::wait(PollSet& polls) {
     const FrameDone* frame = crew_->keepers()[display]->take_messages(polls, now);
     if (frame == nullptr) continue;
     ++answers_;
-    SL_TRY(loop_->feeds()[display].present(*frame, loop_->log()));
+    SL_TRY(warden_->take_frame(display, *frame));
   }
   if (polls.is_readable(output_fd)) SL_TRY(loop_->output().dispatch());
   if (polls.is_readable(context_.child_news.fd())) {
     context_.child_news.drain();
     crew_->reap(now);
+    if (warden_) warden_->reap(now);
     if (buffers_) buffers_->reap(now);
   }
   stopping_ = crew_->refusal().has_value();

@@ -5,6 +5,7 @@
 
 #include "guard/crew/crew.h"
 #include "guard/supervise.h"
+#include "guard/warden/warden.h"
 
 namespace steadylight::guard {
 
@@ -13,10 +14,10 @@ namespace steadylight::guard {
 class Supervisor {
  public:
   Supervisor(const SupervisorSettings& settings, const StatusBoard& board, Instant start);
-  ~Supervisor();
+  ~Supervisor() { dismiss(); }
 
   /// Loads the app and opens the output. Unless the Ending has an error, or is_over(), there then
-  /// is a loop().
+  /// is a loop() and a warden().
   Result<Ending> start(Workload workload);
 
   const SupervisorSettings& settings() const { return settings_; }
@@ -24,6 +25,7 @@ class Supervisor {
   Instant start_time() const { return start_; }
   Crew& crew() { return *crew_; }
   OutputLoop& loop() { return *loop_; }
+  Warden& warden() { return *warden_; }
   bool is_over() const { return stopping_ || (loop_ && loop_->closed()); }
   /// How many answers the renderers have given.
   std::int64_t answers() const { return answers_; }
@@ -33,13 +35,15 @@ class Supervisor {
   /// Sleeps, and then deals with the children, their frames and the output.
   Result<> wait(PollSet& polls);
   Result<> tend_and_wait();
+  /// Tells all children to end, and does not wait.
+  void dismiss();
 
   Result<std::unique_ptr<Crew>> hire(Workload workload);
   /// Ends the crew that runs, and gives the displays to `crew`, which has loaded.
   Result<> hand_over_to(std::unique_ptr<Crew> crew);
 
  private:
-  Result<> give_displays_to_crew();
+  void give_displays_to_crew();
   void raise_priority();
   Result<> take_flip(std::size_t display, const Flip& flip);
 
@@ -50,6 +54,7 @@ class Supervisor {
   std::unique_ptr<Crew> crew_;
   /// After the crew, so that the picture goes first, however long that takes to end.
   std::unique_ptr<OutputLoop> loop_;
+  std::optional<Warden> warden_;
   std::int64_t answers_ = 0;
   bool stopping_ = false;
 };

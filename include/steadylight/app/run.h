@@ -39,12 +39,17 @@ struct RunOptions {
   bool fast = false;
   /// With `fast`, keeps the last picture until the run is stopped.
   bool hold = false;
+  /// If the app does not load, shows the last good safe screen and goes on. Under a service manager
+  /// that sets NOTIFY_SOCKET, this is always so.
+  bool service = false;
+  /// A hardware watchdog to feed, such as "/dev/watchdog".
+  std::string watchdog;
   /// A fault record to print and show, in place of the app's sources.
   std::string replay;
 };
 
 /// Runs an app until it ends. The calling process becomes its supervisor, and must have no other
-/// thread.
+/// thread. The app's functions run in child processes, which are restarted if they crash or hang.
 Result<> run(const Definition& definition, const RunOptions& options = {});
 
 }  // namespace steadylight::app

@@ -52,6 +52,8 @@ struct BackBuffer {
   PixelView pixels;
   /// It is memory that was given to `substitute`. Then `pixels` has no data.
   bool tiled = false;
+  /// Differs between any two pieces of memory that this process has had.
+  std::uint64_t memory_id = 0;
 };
 
 /// Whether the caller can draw into the tiled buffers that it gave the chain.
@@ -96,6 +98,9 @@ class SwapChain {
   /// Gives back a buffer that a failed GPU may still write or hold a fence on. Its memory is never
   /// used again.
   void discard(int index);
+  /// The buffer that the display has, for reading until the next flip. In the copy model it is the
+  /// turned copy. Empty before the first frame, and if it is of an earlier mode.
+  std::optional<BackBuffer> shown() const;
   /// Makes every buffer linear and its age 0, as a new renderer needs.
   void forget_contents();
 

@@ -5,6 +5,7 @@
 #include "app/loop/capture.h"
 #include "app/loop/file_watch.h"
 #include "app/loop/looper.h"
+#include "app/loop/stand_in.h"
 #include "app/loop/workload.h"
 #include "app/prepare/lamp_rules.h"
 #include "app/record/playback.h"
@@ -45,6 +46,7 @@ void warn_of_surprises(const AppSpec& app, const RunOptions& options) {
 
 Result<> check_options(const RunOptions& options) {
   if (options.fast && options.watch) return fail("--fast runs without --watch");
+  if (options.fast && options.service) return fail("--fast runs without --service");
   if (options.hold && !options.fast) return fail("--hold needs --fast");
   const bool real_display =
       options.output == present::OutputKind::Kms || options.output == present::OutputKind::Window;
@@ -94,69 +96,119 @@ guard::OutputLoopSettings output_settings_of(const AppSpec& app, const Definitio
   return settings;
 }
 
-/// Reads the app again. Its values go on from where `running` has them.
-Result<guard::Workload> reload(const Definition& definition, const RunOptions& options,
-                               const signals::SignalTable& running, FileWatch& watch,
-                               FaultRecorder& recorder) {
-  SL_TRY_ASSIGN(const AppSpec app, read_app(definition.toml_path));
-  watch.follow(files_of(app));
-  const signals::Catalogue& known = running.plan().catalogue();
-  SL_TRY_ASSIGN(auto view,
-                signals::SignalView::open(running, signals::Viewer::Supervisor, known.ids()));
-  view.update(monotonic_now());
-  return make_workload(app, definition, options, held_values(app.values, known, view.values()),
-                       recorder);
-}
+/// One run: of the app, and then of its stand-in if a service's app does not load.
+class Launch {
+ public:
+  Launch(const Definition& definition, RunOptions options, const FlipObserver& observer)
+      : definition_(definition), options_(std::move(options)), observer_(observer) {
+    options_.service |= guard::has_service_manager() && !options_.fast;
+  }
+
+  Result<guard::Ending> run() {
+    SL_TRY_ASSIGN(watchdogs_, guard::Watchdogs::open(options_.watchdog));
+    const Result<AppSpec> app = read_app(definition_.toml_path);
+    recorder_.emplace(app ? state_folder_of(*app, options_)
+                          : safe_screen_folder(definition_.toml_path, options_));
+    SL_TRY_ASSIGN(guard::Ending ending, run_app(app));
+    if (ending.refusal && options_.service) {
+      SL_TRY_ASSIGN(StandIn stand_in,
+                    make_stand_in(definition_.toml_path, app ? std::optional(*app) : std::nullopt,
+                                  options_, *ending.refusal));
+      stand_in_table_ = stand_in.workload.table;
+      SL_TRY_ASSIGN(ending, supervise(stand_in.app, std::move(stand_in.workload)));
+    }
+    if (result_of(ending)) watchdogs_.say_stopping();
+    return ending;
+  }
+
+ private:
+  Result<guard::Ending> run_app(const Result<AppSpec>& app) {
+    auto workload = app.and_then([&](const AppSpec& spec) {
+      return make_workload(spec, definition_, options_, {}, *recorder_);
+    });
+    if (!workload) return guard::Ending{.refusal = workload.error()};
+    warn_of_surprises(*app, options_);
+    return supervise(*app, std::move(*workload));
+  }
+
+  Result<guard::Ending> supervise(const AppSpec& app, guard::Workload workload) {
+    SL_TRY_ASSIGN(const auto listener, open_listener(options_));
+    Capture capture(options_);
+    const auto on_shown = [&](const present::Display& display, const guard::Flip& flip) {
+      if (observer_) observer_(display, flip);
+      if (flip.by_renderer()) recorder_->note_flip(flip.report.time);
+      return capture.add(display, flip.report.time);
+    };
+    guard::SupervisorSettings settings{
+        .display = output_settings_of(app, definition_, options_),
+        .lockstep = options_.fast,
+        .hold = options_.hold,
+        .service = options_.service,
+        .priority = app.displays[0].priority,
+        .frames = options_.frames,
+        .seconds = options_.seconds,
+        .listener = listener ? &*listener : nullptr,
+        .watchdogs = &watchdogs_,
+        .buffer_service = buffer_service_of(app),
+        .on_shown = on_shown,
+        .on_fault = std::bind_front(&FaultRecorder::note_fault, &*recorder_),
+        .on_end = std::bind_front(&Capture::finish, &capture)};
+    if (options_.watch || stand_in_table_) {
+      SL_TRY_ASSIGN(watch_, FileWatch::create());
+      watch_.follow(files_of(app));
+      settings.reload_fd = watch_.fd();
+      settings.reload = std::bind_front(&Launch::reload_if_saved, this);
+    }
+    return guard::supervise(std::move(workload), settings);
+  }
+
+  /// A stand-in gives way to a mended app even without `--watch`.
+  std::optional<Result<guard::Workload>> reload_if_saved(const signals::SignalTable& running) {
+    const bool stands_in = stand_in_table_ && &stand_in_table_->shared() == &running.shared();
+    if (!watch_.take_change() || !(options_.watch || stands_in)) return std::nullopt;
+    return reload(running);
+  }
+
+  /// Reads the app again. Its values go on from where `running` has them.
+  Result<guard::Workload> reload(const signals::SignalTable& running) {
+    SL_TRY_ASSIGN(const AppSpec app, read_app(definition_.toml_path));
+    watch_.follow(files_of(app));
+    const signals::Catalogue& known = running.plan().catalogue();
+    SL_TRY_ASSIGN(auto view,
+                  signals::SignalView::open(running, signals::Viewer::Supervisor, known.ids()));
+    view.update(monotonic_now());
+    return make_workload(app, definition_, options_, held_values(app.values, known, view.values()),
+                         *recorder_);
+  }
+
+  const Definition& definition_;
+  RunOptions options_;
+  const FlipObserver& observer_;
+  guard::Watchdogs watchdogs_;
+  std::optional<FaultRecorder> recorder_;
+  FileWatch watch_;
+  std::optional<signals::SignalTable> stand_in_table_;
+};
 
 }  // namespace
 
-Result<guard::Ending> launch(const Definition& definition, const RunOptions& options) {
+Result<guard::Ending> launch(const Definition& definition, const RunOptions& options,
+                             const FlipObserver& observer) {
   SL_TRY(check_options(options));
+  if (options.replay.empty()) return Launch(definition, options, observer).run();
   SL_TRY_ASSIGN(const AppSpec app, read_app(definition.toml_path));
-  if (!options.replay.empty()) {
-    SL_TRY(
-        play_fault_record(app, definition, options, output_settings_of(app, definition, options)));
-    return guard::Ending{};
-  }
-  FaultRecorder recorder(state_folder_of(app, options));
-  SL_TRY_ASSIGN(auto workload, make_workload(app, definition, options, {}, recorder));
-  SL_TRY_ASSIGN(const auto listener, open_listener(options));
-  warn_of_surprises(app, options);
-  Capture capture(options);
-  const auto on_shown = [&](const present::Display& display, Instant time) {
-    recorder.note_flip(time);
-    return capture.add(display, time);
-  };
-  guard::SupervisorSettings settings{
-      .display = output_settings_of(app, definition, options),
-      .lockstep = options.fast,
-      .hold = options.hold,
-      .priority = app.displays[0].priority,
-      .frames = options.frames,
-      .seconds = options.seconds,
-      .listener = listener ? &*listener : nullptr,
-      .buffer_service = buffer_service_of(app),
-      .on_shown = on_shown,
-      .on_fault = std::bind_front(&FaultRecorder::note_fault, &recorder),
-      .on_end = std::bind_front(&Capture::finish, &capture)};
-  if (!options.watch) return guard::supervise(std::move(workload), settings);
-
-  SL_TRY_ASSIGN(FileWatch watch, FileWatch::create());
-  watch.follow(files_of(app));
-  settings.reload_fd = watch.fd();
-  settings.reload = [&](const signals::SignalTable& running) {
-    return watch.take_change()
-               ? std::optional(reload(definition, options, running, watch, recorder))
-               : std::nullopt;
-  };
-  return guard::supervise(std::move(workload), settings);
+  SL_TRY(play_fault_record(app, definition, options, output_settings_of(app, definition, options)));
+  return guard::Ending{};
 }
 
-Result<> run(const Definition& definition, const RunOptions& options) {
-  SL_TRY_ASSIGN(const guard::Ending ending, launch(definition, options));
+Result<> result_of(const guard::Ending& ending) {
   if (ending.refusal) return Failure(*ending.refusal);
   if (ending.no_display) return Failure(*ending.no_display);
   return {};
+}
+
+Result<> run(const Definition& definition, const RunOptions& options) {
+  return launch(definition, options).and_then(result_of);
 }
 
 }  // namespace steadylight::app

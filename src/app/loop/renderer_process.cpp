@@ -59,6 +59,7 @@ class LoadedApp final : public guard::RendererTemplate {
       engine_->take_effects();  // The first renderer has carried them out.
       SL_TRY(engine_->carry_on_in(recipe_.carryover));
     }
+    if (recipe_.lamp_board) engine_->report_lamps_to(*recipe_.lamp_board);
     if (!renderer_) SL_TRY(create_renderer());
     SL_TRY(renderer_->start_gpu(kind_for(post), &post.vitals.in_gpu_driver));
     if (recipe_.surfaces)

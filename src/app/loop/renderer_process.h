@@ -19,6 +19,8 @@ struct RendererRecipe {
   guard::Carryover carryover;
   /// Null if the display has no surfaces.
   std::shared_ptr<const SurfaceServices> surfaces;
+  /// Empty if it has no telltales.
+  std::optional<guard::LampBoard> lamp_board;
   std::shared_ptr<const Evidence> evidence;
 };
 

@@ -4,7 +4,12 @@
 #include <thread>
 
 #include "app/loop/renderer_process.h"
+#include "app/loop/stand_in.h"
+#include "app/prepare/lamp_rules.h"
+#include "app/prepare/safe_screen.h"
+#include "app/prepare/stored_safe_screen.h"
 #include "assets/font/preload.h"
+#include "base/log.h"
 
 namespace steadylight::app {
 namespace {
@@ -32,6 +37,25 @@ Result<RendererRecipe> make_recipe(const AppSpec& app, std::size_t display,
                         std::move(carryover)};
   SL_TRY_ASSIGN(recipe.surfaces, SurfaceServices::create(recipe.app));
   return recipe;
+}
+
+Result<std::optional<guard::WatchedLamps>> lamps_of(const AppSpec& app, std::size_t display,
+                                                    const Definition& definition) {
+  guard::LampRules rules = lamp_rules_of(app, definition, display);
+  if (rules.lamps.empty()) return std::nullopt;
+  SL_TRY_ASSIGN(auto board, guard::LampBoard::create());
+  return guard::WatchedLamps{std::move(rules), std::move(board), app.patience};
+}
+
+/// Keeps a copy in `folder`, unless that is empty.
+Result<std::string> safe_screen_of(const RendererRecipe& first, const std::string& folder) {
+  SL_TRY_ASSIGN(const guard::SafeScreen screen,
+                prepare_safe_screen(first.app, first.definition, first.table.plan().catalogue()));
+  std::string bytes = guard::write_safe_screen(screen);
+  if (const Result<> stored = folder.empty() ? Result<>() : store_safe_screen(folder, bytes);
+      !stored)
+    log_warning("the safe screen was not stored: {}", stored.error().message);
+  return bytes;
 }
 
 }  // namespace
@@ -64,6 +88,9 @@ Result<guard::Workload> make_workload(const AppSpec& app, const Definition& defi
   const auto recipes = std::make_shared<std::vector<RendererRecipe>>();
   for (std::size_t display = 0; display < app.displays.size(); ++display) {
     SL_TRY_ASSIGN(auto made, make_recipe(app, display, definition, table, settings));
+    SL_TRY_ASSIGN(auto lamps, lamps_of(app, display, definition));
+    if (lamps) made.lamp_board = lamps->board;
+    workload.lamps.push_back(std::move(lamps));
     SL_TRY_ASSIGN(made.evidence, recorder.follow(made.app, table));
     const RendererRecipe& recipe = recipes->emplace_back(std::move(made));
     if (!recipe.surfaces) continue;
@@ -71,6 +98,12 @@ Result<guard::Workload> make_workload(const AppSpec& app, const Definition& defi
       workload.services.push_back({role, body, true});
   }
   workload.load = [recipes](std::size_t display) { return load_renderer((*recipes)[display]); };
+  workload.has_monitor = !options.overlay;  // The overlay paints over lamps.
+  const bool stores = options.service || !options.state_folder.empty();
+  workload.prepare_safe_screen = [recipes,
+                                  folder = stores ? safe_screen_folder(app.path, options) : ""] {
+    return safe_screen_of(recipes->front(), folder);
+  };
   return workload;
 }
 

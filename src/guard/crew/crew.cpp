@@ -19,6 +19,7 @@ Result<std::unique_ptr<Crew>> Crew::hire(CrewContext& context, Workload workload
   SL_TRY_ASSIGN(auto sources, signals::SignalReader::open(table, options));
   crew->sources_.emplace(std::move(sources)).step(context.now());
   crew->reader_options_ = std::move(options);
+  if (!crew->workload_.stand_ins.empty()) return crew;
   for (std::size_t display = 0; display < crew->workload_.panels.size(); ++display) {
     SL_TRY_ASSIGN(auto keeper, RendererKeeper::start(context, crew->workload_, display));
     crew->keepers_.push_back(std::move(keeper));
@@ -28,6 +29,7 @@ Result<std::unique_ptr<Crew>> Crew::hire(CrewContext& context, Workload workload
 
 std::optional<std::vector<PictureSize>> Crew::sizes() const {
   std::vector<PictureSize> all;
+  for (const StandInDisplay& display : workload_.stand_ins) all.push_back(display.size);
   for (const auto& keeper : keepers_) {
     if (!keeper->size()) return std::nullopt;
     all.push_back(*keeper->size());
@@ -53,6 +55,8 @@ Result<> Crew::read_signals() {
 }
 
 Result<> Crew::go_on_duty() {
+  if (!workload_.stand_ins.empty())
+    context_.board.note_fault(workload_.stands_in_because, context_.now());
   std::map<std::string, std::size_t> counts;
   for (Service service : workload_.services) {
     service.role = numbered_role(service.role, counts[service.role]++);

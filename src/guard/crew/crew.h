@@ -24,7 +24,7 @@ class Crew {
 
   const Workload& workload() const { return workload_; }
   Panels& panels() { return panels_; }
-  /// One for each display.
+  /// One for each display, or none in a stand-in.
   std::span<const std::unique_ptr<RendererKeeper>> keepers() const { return keepers_; }
   /// In lockstep they are stepped by the supervisor, and there is no reader.
   signals::SignalReader& sources() { return *sources_; }

@@ -3,7 +3,7 @@
 namespace steadylight::guard {
 
 void KeptProcess::tend(Instant now, PollSet& polls) {
-  if (!child_ && now >= start_due_) start(now);
+  if (is_due_to_start(now)) start(now);
   if (!child_) return polls.wake_by(start_due_);
   if (pulse_) watch(now, polls);
 }
@@ -38,7 +38,7 @@ void KeptProcess::reap(Instant now) {
 void KeptProcess::note_end(const Fate& fate, Instant now) {
   // A camera can take seconds to find that its device is missing.
   constexpr Duration kEarlyFailure = std::chrono::seconds(10);
-  const bool gave_up = fate.is_own_doing();
+  const bool gave_up = fate.is_own_doing() || fate.kind == Fate::Kind::Finished;
   start_due_ =
       now + backoff_.after_end(now < started_ + (gave_up ? kEarlyFailure : Backoff::kEarly));
   context_.note_end(service_.role, fate, service_.may_fail);

@@ -19,6 +19,7 @@ class KeptProcess {
   KeptProcess(CrewContext& context, Service service, std::shared_ptr<Pulse> pulse = nullptr)
       : context_(context), service_(std::move(service)), pulse_(std::move(pulse)) {}
 
+  bool is_due_to_start(Instant now) const { return !child_ && now >= start_due_; }
   /// Starts it or kills it if that is due. Call it before each sleep.
   void tend(Instant now, PollSet& polls);
   /// After a SIGCHLD.

@@ -54,7 +54,7 @@ void RendererKeeper::take_display(ScreenFeed& feed) {
 Result<> RendererKeeper::start_renderer(Instant now) {
   SL_TRY_ASSIGN(auto sockets, make_packet_pair());
   watch_.reset(now);
-  if (is_late()) late_since_ = now;
+  if (late_since_ != Instant::max()) late_since_ = now;
   const int far_end = sockets.second.get();
   SL_TRY(template_->link.send(StartRenderer{++serial_, feed_->size(), avoids_gpu_},
                               std::span(&far_end, 1)));
@@ -113,6 +113,17 @@ void RendererKeeper::kill_hung_renderer(Instant now) {
   note_loss(role_, fate_of_hung(role_), now);
 }
 
+void RendererKeeper::replace_renderer(bool avoid_gpu, Instant now) {
+  avoids_gpu_ |= avoid_gpu;
+  if (renderer_) drop_renderer(true, now);
+}
+
+void RendererKeeper::drop_renderer(bool may_still_draw, Instant now) {
+  if (feed_ != nullptr) feed_->detach(may_still_draw);
+  renderer_.reset();
+  outage_since_ = std::min({outage_since_, owed_since_, now});
+}
+
 const FrameDone* RendererKeeper::take_messages(const PollSet& polls, Instant now) {
   if (template_ && polls.is_readable(template_->link.fd())) take_news(now);
   if (!renderer_ || !polls.is_readable(renderer_->link.fd())) return nullptr;
@@ -148,7 +159,7 @@ void RendererKeeper::take_news(Instant now) {
                             note_loss(role_, {ended.kind, ended.text.data()}, now);
                         }};
   for (FromTemplate news;;) {
-    const Transfer state = template_->link.receive(news).value_or(Received{Transfer::Closed}).state;
+    const Transfer state = template_->link.receive_or_close(news);
     template_->hung_up = state == Transfer::Closed;
     if (state != Transfer::Done) return;
     std::visit(take, news);
@@ -174,10 +185,7 @@ void RendererKeeper::note_loss(const std::string& role, Fate fate, Instant now) 
   const bool early = !renderer_ || now < later_by(renderer_->first_frame.value_or(Instant::max()),
                                                   Backoff::kEarly);
   // One that hung may not be dead yet, and a GPU may go on writing for one that is.
-  const bool may_still_draw = in_driver || fate.kind == Fate::Kind::Hung || !template_;
-  if (feed_ != nullptr) feed_->detach(may_still_draw);
-  renderer_.reset();
-  outage_since_ = std::min({outage_since_, owed_since_, now});
+  drop_renderer(in_driver || fate.kind == Fate::Kind::Hung || !template_, now);
   start_due_ = now + backoff_.after_end(early && !blames_gpu);
   if (blames_gpu) {
     avoids_gpu_ = true;

@@ -38,8 +38,13 @@ class RendererKeeper {
   /// Does not wait for their end, as the destructor does.
   void dismiss() const;
 
-  /// As of the last tend(): a frame was due, and has not come in time.
-  bool is_late() const { return late_since_ != Instant::max(); }
+  /// For one that draws wrongly. The next tend() has it killed.
+  void replace_renderer(bool avoid_gpu, Instant now);
+
+  /// As of the last tend(): when it was found that a frame is overdue, or Instant::max().
+  Instant late_since() const { return late_since_; }
+  /// A renderer was lost, and no later one has drawn.
+  bool is_in_outage() const { return outage_since_ != Instant::max(); }
   bool has_renderer() const { return renderer_.has_value(); }
   const std::string& role() const { return role_; }
 
@@ -64,6 +69,7 @@ class RendererKeeper {
   Duration hang_limit() const;
   void take_news(Instant now);
   void kill_hung_renderer(Instant now);
+  void drop_renderer(bool may_still_draw, Instant now);
   void note_loss(const std::string& role, Fate fate, Instant now);
 
   CrewContext& context_;

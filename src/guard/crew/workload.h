@@ -8,7 +8,9 @@
 
 #include "guard/display/panels.h"
 #include "guard/link.h"
+#include "guard/monitor/lamp_board.h"
 #include "guard/process/pulse.h"
+#include "guard/safe/safe_screen.h"
 
 // What an app gives the supervisor to run. The supervisor calls none of it in its own process.
 namespace steadylight::guard {
@@ -59,6 +61,21 @@ struct Service {
   bool may_fail = false;
 };
 
+/// One display's telltales, for the monitor.
+struct WatchedLamps {
+  LampRules rules;
+  LampBoard board;
+  /// How long one may be wrong. By default that follows from the refresh rate.
+  std::optional<Duration> patience;
+};
+
+/// A display of an app that does not load. It has no renderer.
+struct StandInDisplay {
+  PictureSize size;
+  /// Without one it shows the fault picture.
+  std::optional<SafeDisplay> screen;
+};
+
 /// One version of an app.
 struct Workload {
   signals::SignalTable table;
@@ -66,6 +83,14 @@ struct Workload {
   std::vector<PanelRule> panels = std::vector<PanelRule>(1);
   std::function<Result<std::unique_ptr<RendererTemplate>>(std::size_t display)> load;
   std::vector<Service> services;
+  /// One for each display. Empty where there are none.
+  std::vector<std::optional<WatchedLamps>> lamps;
+  bool has_monitor = true;
+  /// Gives the bytes of write_safe_screen().
+  std::function<Result<std::string>()> prepare_safe_screen;
+  /// If there are any, there is one for each display, and neither function is called.
+  std::vector<StandInDisplay> stand_ins;
+  std::string stands_in_because;
 };
 
 }  // namespace steadylight::guard

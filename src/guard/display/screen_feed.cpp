@@ -136,6 +136,7 @@ Result<> ScreenFeed::present(const FrameDone& frame, present::FrameLog* log) {
   lent_.reset();
   lent_since_.reset();
   SL_TRY_ASSIGN(frame_id_, submit(request, work, log));
+  drawn_by_ = work.process_id;
   work_ = std::accumulate(frame.work.stages.begin(), frame.work.stages.end(), Duration());
   target_ = heeds_targets_ && !is_first ? *work.target : INT64_MAX;
   return {};
@@ -167,11 +168,11 @@ Result<> ScreenFeed::present_own(const present::BackBuffer& buffer, Instant star
 std::optional<Flip> ScreenFeed::next_flip() {
   const std::optional<present::PresentReport> report = chain_.next_report();
   if (!report) return {};
-  if (report->id != frame_id_) return Flip{*report, false};
+  if (report->id != frame_id_) return Flip{*report};
   report_ = report;
   const bool late = report->refresh > target_;
   if (overlay_) overlay_->note_frame(work_, display().mode().rate.span(1), late);
-  return Flip{*report, true, late};
+  return Flip{*report, drawn_by_, late};
 }
 
 }  // namespace steadylight::guard

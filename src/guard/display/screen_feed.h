@@ -18,10 +18,12 @@ struct ScreenSettings {
 /// What became of one present.
 struct Flip {
   present::PresentReport report;
-  /// Otherwise the supervisor painted it.
-  bool by_renderer = true;
+  /// The renderer's process, or 0 if the supervisor painted it.
+  int drawn_by = 0;
   /// It missed the refresh that it was made for.
   bool late = false;
+
+  bool by_renderer() const { return drawn_by != 0; }
 };
 
 /// Lends one display's buffers to its renderer, and presents them. No renderer can make a call
@@ -93,6 +95,7 @@ class ScreenFeed {
   bool heeds_targets_ = true;
   /// Of the renderer's last frame.
   present::PresentId frame_id_ = 0;
+  int drawn_by_ = 0;
   std::optional<present::PresentReport> report_;
   Instant presented_;
   Duration work_{};

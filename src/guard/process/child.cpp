@@ -35,8 +35,7 @@ constexpr std::array kCrashSignals{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIG
 Fate fate_of_ended(const std::string& role, const siginfo_t& end) {
   const int number = end.si_status;
   if (end.si_code == CLD_EXITED) {
-    // A child returns without an error when it gets SIGTERM.
-    return {number == 0 ? Fate::Kind::Killed : Fate::Kind::Failed,
+    return {number == 0 ? Fate::Kind::Finished : Fate::Kind::Failed,
             fmt::format("the {} process ended with status {}", role, number)};
   }
   const bool crashed = std::ranges::find(kCrashSignals, number) != kCrashSignals.end();

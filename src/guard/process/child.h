@@ -16,7 +16,8 @@ namespace steadylight::guard {
 /// How a process came to its end.
 struct Fate {
   enum class Kind : std::uint8_t {
-    Failed,   ///< It returned, with an error or without.
+    Finished,  ///< It returned without an error, as each does on SIGTERM.
+    Failed,
     Crashed,  ///< By a signal of its own making, such as SIGSEGV.
     Killed,   ///< From outside.
     Stopped,  ///< From outside, and then killed by its parent.

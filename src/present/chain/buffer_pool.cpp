@@ -26,7 +26,7 @@ Result<> BufferPool::follow_mode() {
   SL_TRY_ASSIGN(scan_out_, Allocator::negotiate(screen_.heap(), needs));
   agreed_ = needs;
   for (Slot& slot : slots_) slot.retire();
-  draw_.retire();
+  for (Slot& slot : draws_) slot.retire();
   return {};
 }
 
@@ -60,15 +60,16 @@ Result<BufferPool::Slot*> BufferPool::free_slot() {
 }
 
 Result<BufferPool::Slot*> BufferPool::draw_slot() {
-  if (draw_.held) return fail("a copy chain has one draw buffer; present or release it first");
-  if (draw_.framebuffer) return &draw_;
+  const auto draw = std::ranges::find(draws_, false, &Slot::held);
+  if (draw == draws_.end()) return fail("no draw buffer is free; present or release one first");
+  if (draw->framebuffer) return &*draw;
   Allocator::Needs needs = agreed_;
   if (swaps_sides(rotation_)) std::swap(needs.width, needs.height);
   needs.renderer = renderer_ ? &*renderer_ : nullptr;
   const std::unique_ptr<buffers::Heap> heap = buffers::make_memfd_heap();
   SL_TRY_ASSIGN(const Allocator allocator, Allocator::negotiate(*heap, needs));
-  SL_TRY_ASSIGN(draw_.framebuffer, allocator.allocate());
-  return &draw_;
+  SL_TRY_ASSIGN(draw->framebuffer, allocator.allocate());
+  return &*draw;
 }
 
 Result<BackBuffer> BufferPool::acquire(Layouts layouts) {
@@ -76,18 +77,32 @@ Result<BackBuffer> BufferPool::acquire(Layouts layouts) {
   if (layouts == Layouts::Linear) retire_tiled();
   SL_TRY_ASSIGN(Slot* const slot, copies_ ? draw_slot() : free_slot());
   slot->held = true;
-  const Framebuffer& framebuffer = *slot->framebuffer;
-  const std::int64_t age = frames_ + 1 - slot->frame;
-  return BackBuffer{.index = copies_ ? 0 : static_cast<int>(slot - slots_.data()),
-                    .age = slot->frame == 0 || age > INT32_MAX ? 0 : static_cast<int>(age),
-                    .fd = framebuffer.fd.get(),
-                    .shape = framebuffer.shape,
-                    .pixels = framebuffer.memory.pixels(),
-                    .tiled = framebuffer.tiling.has_value()};
+  return describe(*slot, slot - (copies_ ? draws_.data() : slots_.data()));
+}
+
+std::optional<BackBuffer> BufferPool::shown() const {
+  const auto slot = std::ranges::find_if(slots_, [&](const Slot& one) {
+    return one.framebuffer && one.framebuffer.get() == screen_.front();
+  });
+  if (slot == slots_.end()) return std::nullopt;
+  return describe(*slot, slot - slots_.begin());
+}
+
+BackBuffer BufferPool::describe(const Slot& slot, std::ptrdiff_t index) const {
+  const Framebuffer& framebuffer = *slot.framebuffer;
+  const std::int64_t age = frames_ + 1 - slot.frame;
+  return {.index = static_cast<int>(index),
+          .age = slot.frame == 0 || age > INT32_MAX ? 0 : static_cast<int>(age),
+          .fd = framebuffer.fd.get(),
+          .shape = framebuffer.shape,
+          .pixels = framebuffer.memory.pixels(),
+          .tiled = framebuffer.tiling.has_value(),
+          .memory_id = framebuffer.memory_id};
 }
 
 bool BufferPool::is_held(int index) const {
-  return index >= 0 && index < (copies_ ? 1 : kMaxBuffers) && back_slot(index).held;
+  return index >= 0 && index < (copies_ ? std::ssize(draws_) : kMaxBuffers) &&
+         back_slot(index).held;
 }
 
 void BufferPool::release(int index) {
@@ -116,7 +131,7 @@ Result<> BufferPool::substitute(int index, OwnedFd dma_buf, const Tiling& tiling
 void BufferPool::forget_contents() {
   retire_tiled();
   for (Slot& slot : slots_) slot.frame = 0;
-  draw_.frame = 0;
+  for (Slot& slot : draws_) slot.frame = 0;
 }
 
 Result<Picture> BufferPool::finish(int index, std::span<const PixelRect> damage) {
@@ -126,11 +141,11 @@ Result<Picture> BufferPool::finish(int index, std::span<const PixelRect> damage)
   if (!slot.framebuffer) return Picture{};
   const BufferShape& shape = slot.framebuffer->shape;
   const Damage drawn = Damage::within(shape.width, shape.height, damage);
-  return copies_ ? copy_out(drawn) : Picture{slot.framebuffer, drawn};
+  return copies_ ? copy_out(slot.framebuffer->memory.pixels(), drawn)
+                 : Picture{slot.framebuffer, drawn};
 }
 
-Result<Picture> BufferPool::copy_out(const Damage& drawn) {
-  const PixelView& source = draw_.framebuffer->memory.pixels();
+Result<Picture> BufferPool::copy_out(const PixelView& source, const Damage& drawn) {
   Picture picture;
   for (const PixelRect& rect : drawn.rects()) {
     picture.damage.add(turned(rect, source.width, source.height, rotation_));

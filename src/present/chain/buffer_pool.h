@@ -24,6 +24,7 @@ class BufferPool {
   /// Agrees on buffers for the screen's mode, if that has changed.
   Result<> follow_mode();
   Result<BackBuffer> acquire(Layouts layouts);
+  std::optional<BackBuffer> shown() const;
   bool is_held(int index) const;
   void release(int index);
   void discard(int index);
@@ -48,12 +49,13 @@ class BufferPool {
     void retire();
   };
 
+  BackBuffer describe(const Slot& slot, std::ptrdiff_t index) const;
   void retire_tiled();
   Result<Slot*> free_slot();
   Result<Slot*> draw_slot();
-  const Slot& back_slot(int index) const { return copies_ ? draw_ : slots_[index]; }
-  Slot& back_slot(int index) { return copies_ ? draw_ : slots_[index]; }
-  Result<Picture> copy_out(const Damage& drawn);
+  const Slot& back_slot(int index) const { return copies_ ? draws_[index] : slots_[index]; }
+  Slot& back_slot(int index) { return copies_ ? draws_[index] : slots_[index]; }
+  Result<Picture> copy_out(const PixelView& source, const Damage& drawn);
 
   Screen& screen_;
   bool copies_;
@@ -63,7 +65,8 @@ class BufferPool {
   Allocator::Needs agreed_;
   Allocator scan_out_;
   std::array<Slot, kMaxBuffers> slots_;
-  Slot draw_;
+  /// Copy model. The second is made only if one is acquired while the first is held.
+  std::array<Slot, 2> draws_;
   std::int64_t frames_ = 0;
   std::int64_t bytes_copied_ = 0;
 };

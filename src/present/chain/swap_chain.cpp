@@ -113,6 +113,10 @@ Result<> SwapChain::substitute(int index, OwnedFd dma_buf, const Tiling& tiling)
   return core_->pool.substitute(index, std::move(dma_buf), tiling);
 }
 
+std::optional<BackBuffer> SwapChain::shown() const {
+  return core_->pool.shown();
+}
+
 void SwapChain::forget_contents() {
   core_->pool.forget_contents();
 }

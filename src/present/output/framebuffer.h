@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -37,6 +38,9 @@ struct Framebuffer {
   std::uint32_t id = 0;
   /// Makes the screen forget it.
   std::shared_ptr<void> registration;
+  std::uint64_t memory_id = ++made;
+
+  static inline std::atomic<std::uint64_t> made = 0;
 };
 
 using FramebufferRef = std::shared_ptr<Framebuffer>;

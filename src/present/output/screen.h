@@ -55,6 +55,8 @@ class Screen : public Display {
   virtual Result<> adopt(Framebuffer& framebuffer);
   /// Refuses a second commit in flight, a foreign buffer, and one that does not fit the mode.
   Result<> commit(FramebufferRef framebuffer, const Damage& damage, OwnedFd fence);
+  /// Null before the first flip.
+  const Framebuffer* front() const { return front_.get(); }
   bool in_flight() const { return flight_.has_value(); }
   bool fits(const Framebuffer& framebuffer) const;
   /// Asks for one `on_idle` once `refresh` has happened.
