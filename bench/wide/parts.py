@@ -1,6 +1,7 @@
 """The tables of what is not drawn: opening files, CAN, the monitor and buffers."""
 
 import random
+import re
 from pathlib import Path
 
 import designs
@@ -55,5 +56,7 @@ def library_parts(bench: Bench) -> None:
         report = output_of(program, "--benchmark_format=json", "--benchmark_min_time=0.05")
         for run in report["benchmarks"]:
             unit = MICROSECONDS[run["time_unit"]]
-            bench.row(run["name"].replace("/manual_time", "")[:30], run["cpu_time"] * unit,
-                      run["real_time"] * unit, note=program.name)
+            name = re.sub("/(manual_time|iterations).*", "", run["name"])
+            # A benchmark that times itself leaves its preparation out of real_time alone.
+            cpu = "-" if "manual_time" in run["name"] else f"{run['cpu_time'] * unit:,.1f}"
+            bench.row(name, cpu, run["real_time"] * unit, note=program.name)
