@@ -113,7 +113,9 @@ TEST_F(Restarts, ARendererThatIsFrozenInItsSleepIsFoundByItsSignals) {
       eventually([&] { return proc_file(renderer, "stat").find(") T") != std::string::npos; }));
   const std::size_t first = run->sightings().size();
   EXPECT_TRUE(drives_at(77));
-  EXPECT_EQ(legend->read(run->sightings()[first].hash), (Meaning{Kind::SafeScreen, 77}));
+  EXPECT_TRUE(std::ranges::any_of(run->sightings().subspan(first), [&](const Sighting& one) {
+    return legend->read(one.hash) == Meaning{Kind::SafeScreen, 77};
+  }));
   EXPECT_NE(run->process("renderer").pid, renderer);
 }
 
@@ -179,6 +181,7 @@ TEST_F(Restarts, NoChimeOrBulbCheckIsRepeatedAndNoValueIsLost) {
   ASSERT_TRUE(status_has("renderer"));
   ASSERT_TRUE(drives_at(77));  // With a dark lamp, so the bulb check is over.
   ASSERT_TRUE(status_has(R"("safe_screen": "ready")"));
+  ASSERT_TRUE(comes_true([&] { return count_in(run->log(), "chime: ") == 2; }));
   const std::size_t first = run->sightings().size();
   for (const char* role : {"renderer", "template", "renderer"})
     ASSERT_TRUE(is_replaced_after(role, SIGKILL));

@@ -117,7 +117,11 @@ TEST_F(CoveredLamp, TheMonitorBringsTheSafeScreenForAsLongAsItIsCovered) {
   ASSERT_TRUE(is_replaced_after("monitor", SIGKILL));
   ASSERT_TRUE(drives_at(130));
   run->set("Cover", 1);
-  EXPECT_TRUE(comes_true([&] { return run->process("renderer").restarts >= 2; }));
+  // For longer than a probation, so the covered lamp does not keep coming back.
+  EXPECT_TRUE(comes_true([&] {
+    const Sighting last = run->sightings().back();
+    return last.drawn_by == 0 && monotonic_now() > last.time + std::chrono::seconds(3);
+  }));
   EXPECT_TRUE(shows({Kind::SafeScreen, 130}));
   EXPECT_THAT(run->log(), HasSubstr("telltale/too-fast"));
   const std::size_t first = run->sightings().size();
