@@ -5,6 +5,8 @@
 namespace steadylight::render {
 namespace {
 
+constexpr int kTilesAhead = 2;
+
 Through whole_cells_of(const PixelView& target, TileOrigin tile) {
   const int first = std::max(-tile.x / kCellWidth, 0);
   const int end = std::min((target.width - tile.x) / kCellWidth, kTileCells);
@@ -29,15 +31,18 @@ void Compositor::draw(const Composition& composition, BandRange bands, const Pix
                       TileOrigin corner) {
   const int across = composition.cells.grid().tiles_across();
   make_buffers(2);
-  for (int band = bands.begin; band < bands.end; ++band) {
-    for (int column = 0; column < across; ++column) {
-      const int index = band * across + column;
-      if (composition.cells.tile(index) == 0) continue;
-      if (band + 1 < bands.end && composition.cells.tile(index + across) != 0)
-        composition.bins.prefetch(index + across);
-      origin_ = {column * kTileCells * kCellWidth, band * kCellHeight};
-      draw_tile(composition, index, target, {origin_.x - corner.x, origin_.y - corner.y});
-    }
+  // Listed first, with no branch, since few tiles are damaged and no predictor knows which.
+  damaged_.resize(std::max<std::size_t>(damaged_.size(), (bands.end - bands.begin) * across + 1));
+  int* const first = damaged_.data();
+  int* end = first;
+  for (int index = bands.begin * across; index < bands.end * across; ++index) {
+    *end = index;
+    end += composition.cells.tile(index) != 0 ? 1 : 0;
+  }
+  for (const int* index = first; index != end; ++index) {
+    if (end - index > kTilesAhead) composition.bins.prefetch(index[kTilesAhead]);
+    origin_ = {*index % across * kTileCells * kCellWidth, *index / across * kCellHeight};
+    draw_tile(composition, *index, target, {origin_.x - corner.x, origin_.y - corner.y});
   }
 }
 

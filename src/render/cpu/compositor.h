@@ -42,6 +42,7 @@ class Compositor {
   /// Of the tile at hand: the cells that could go straight to the target, and those that have.
   Through through_;
   CellMask written_ = 0;
+  std::vector<int> damaged_;
   VisibleSteps visible_;
   std::vector<std::unique_ptr<Tile>> buffers_;
 };

@@ -210,12 +210,13 @@ CellMask shade_mostly_by_planes(const Shader& shader, TileOrigin origin, CellMas
                                 CellPixels* tile, const Through& through) {
   CellWeights weights;  // NOLINT(*-member-init): only the entries of `cells` are used.
   const CellMask planar = find_planes<Kind>(shader, origin, cells, weights);
+  // Shading a few cells in vain costs less than waiting to know which.
+  shade_planes(shader.ramp.data(), weights, cells & ~through.cells,
+               [tile](Pixels pixels, int cell, int i) HWY_ATTR { put(pixels, tile[cell], i); });
   const CellMask passed = planar & through.cells;
   shade_planes(shader.ramp.data(), weights, passed,
                [through](Pixels pixels, int cell, int i)
                    HWY_ATTR { put(pixels, through, cell, i); });
-  shade_planes(shader.ramp.data(), weights, planar ^ passed,
-               [tile](Pixels pixels, int cell, int i) HWY_ATTR { put(pixels, tile[cell], i); });
   if (planar != cells)
     shade_ramp<Kind, false>(shader, origin, cells ^ planar, tile, weights.segment.data());
   return passed;
