@@ -1,3 +1,7 @@
+if(CMAKE_CROSSCOMPILING) # It lies over Mesa, which the sysroot lacks.
+  return()
+endif()
+
 pkg_check_modules(real_gpu REQUIRED IMPORTED_TARGET egl glesv2 libdrm)
 add_library(fake_gpu SHARED driver/buffers.cpp driver/driver.cpp)
 target_compile_options(fake_gpu PRIVATE -O0)
