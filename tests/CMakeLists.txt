@@ -21,6 +21,9 @@ function(add_suite name)
   target_link_libraries(${name}_test PRIVATE test_support ${ARGN})
   add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 600)
+  if(CMAKE_CROSSCOMPILING)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 6000)
+  endif()
 endfunction()
 
 # add_fuzzer(NAME library...) compiles NAME_fuzz.cpp. The fuzz preset makes it a program.
