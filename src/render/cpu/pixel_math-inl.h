@@ -68,6 +68,19 @@ HWY_INLINE void put(Pixels pixels, const Through& through, int cell, int vector)
 #endif
 }
 
+/// AVX2's own gather is no faster than these loads, and QEMU 7.2 gets it wrong.
+HWY_INLINE Pixels gathered(const std::uint32_t* words, Ints indexes) {
+#if HWY_TARGET == HWY_AVX2
+  HWY_ALIGN std::int32_t at[kLanes];
+  hn::Store(indexes, kInts, at);
+  const auto word = [&](int lane) { return static_cast<int>(words[at[lane]]); };
+  return {
+      _mm256_setr_epi32(word(0), word(1), word(2), word(3), word(4), word(5), word(6), word(7))};
+#else
+  return hn::GatherIndex(kPixels, words, indexes);
+#endif
+}
+
 /// Rounds a number from 0 to 65535 into the low half of each lane. The high half is junk.
 HWY_INLINE Pixels rounded(Floats value) {
   return hn::BitCast(kPixels, value + splat(0x1p23F));

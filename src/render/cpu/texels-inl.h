@@ -205,7 +205,7 @@ struct ColumnGroup {
 /// and fetch_rows(), which give the same sooner for most columns of an upright image.
 struct RgbTexels {
   HWY_INLINE Pixels at(Ints x, Ints y) const {
-    return hn::GatherIndex(kPixels, pixels, y * hn::Set(kInts, stride) + x);
+    return gathered(pixels, y * hn::Set(kInts, stride) + x);
   }
 
   /// Each texel of `offsets` and the one after it, in one load.

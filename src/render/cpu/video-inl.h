@@ -81,8 +81,8 @@ class YuvTexels {
   HWY_INLINE Pixels bytes_of_word(Ints offset, std::uint32_t order, Ints skip, int at) const {
     HWY_ALIGN static constexpr std::uint32_t kLaneStarts[4] = {0, 0x04040404, 0x08080808,
                                                                0x0c0c0c0c};
-    const Pixels words = hn::GatherIndex(kPixels, reinterpret_cast<const std::uint32_t*>(luma_),
-                                         hn::ShiftRight<2>(offset));
+    const Pixels words =
+        gathered(reinterpret_cast<const std::uint32_t*>(luma_), hn::ShiftRight<2>(offset));
     const Pixels skips =
         hn::BitCast(kPixels, hn::ShiftLeftSame(skip | hn::ShiftLeft<16>(skip), at));
     return hn::TableLookupBytesOr0(
