@@ -157,8 +157,11 @@ TEST(Replay, ARealKillIsRecordedAndShownAgain) {
     signal = "Vehicle.Speed"
     text = "{:.0f}")");
   const std::string socket = folder.path("socket");
+  const auto status_json = [&] {
+    return test::run_program({"status", "--json", "--socket", socket}).out;
+  };
   const auto status = [&](const std::string& pattern) {
-    const std::string json = test::run_program({"status", "--json", "--socket", socket}).out;
+    const std::string json = status_json();
     std::smatch match;
     return std::regex_search(json, match, std::regex(pattern + R"(": (\d+))")) ? std::stoi(match[1])
                                                                                : 0;
@@ -175,6 +178,7 @@ TEST(Replay, ARealKillIsRecordedAndShownAgain) {
   ASSERT_GT(renderer, 0);
   kill(renderer, SIGKILL);
   ASSERT_TRUE(comes_true([&] { return status("\"frames") > frames + 1; }));
+  ASSERT_TRUE(comes_true([&] { return status_json().find(R"("shown")") == std::string::npos; }));
   kill(run.pid(), SIGTERM);
   const test::Outcome ended = run.wait();
   ASSERT_EQ(ended.status, 0) << ended.err;
