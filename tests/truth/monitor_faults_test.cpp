@@ -227,6 +227,8 @@ TEST(CoveredTelltale, IsFoundByCheck) {
               covered);
   EXPECT_THAT(check_of({oil, panel({110, 10, 200, 100})}, bind + "move_x = 'B > 40 ? -100 : 0'"),
               covered);
+  EXPECT_THAT(check_of({oil, panel(), figma_ring("#unbound", {200, 0, 240, 40}, 0)}, rule),
+              covered);
   const FigmaPages pages({{}, {panel()}});
   EXPECT_THAT(
       check_of(

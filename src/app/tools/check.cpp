@@ -19,10 +19,7 @@ Result<> check_app(const Definition& definition) {
                                      display == 0 ? definition : only_drawing, table, true);
     note(engine);
     displaylist::Patch patch;
-    if (!engine) continue;
-    const auto passed = (*engine)->pass({}, {}, patch);
-    note(passed);
-    if (!passed) continue;
+    if (engine) note((*engine)->pass({}, {}, patch));
     note(find_covered_lamps(app_on_display(app, display), display == 0 ? definition : only_drawing,
                             table.plan().catalogue()));
   }

@@ -146,19 +146,19 @@ Result<> find_covered_lamps(AppSpec app, const Definition& definition,
   for (auto& [name, value] : app.values) value.integrate.reset();
   SL_TRY_ASSIGN(const auto plan, signals::SignalPlan::load(signals_set_by_app(catalogue)));
   SL_TRY_ASSIGN(const auto table, signals::SignalTable::create(plan, signals::Timing::Virtual));
-  SL_TRY_ASSIGN(const auto engine, Engine::load(std::move(app), definition, table));
+  const auto engine = Engine::load(std::move(app), definition, table).value_or(nullptr);
+  displaylist::Patch patch;
+  Instant now;
+  if (!engine || !engine->pass(now, now, patch)) return {};
   engine->fit(engine->width(), engine->height());
   CoverSearch search(*engine);
 
   std::mt19937 random(1);
-  displaylist::Patch patch;
-  Instant now;
   // The first trial has no data, which lights each warning.
   for (int trial = 0; trial < kCoverTrials && search.has_lamps(); ++trial) {
-    // The second pass is after any delay, and in the lit half of a blink more often than not.
-    for (const Duration step :
-         {Duration(), Duration(std::chrono::hours(25)) +
-                          from_seconds(0.001 * static_cast<double>(random() % 1000))}) {
+    // The second pass is after any delay, and at another point of each blink.
+    const Duration later = std::chrono::hours(25) + std::chrono::milliseconds(random() % 1000);
+    for (const Duration step : {Duration(), later}) {
       now += step;
       patch.clear();
       SL_TRY(engine->pass(now, now, patch));

@@ -8,7 +8,7 @@ namespace steadylight::app {
 
 /// Runs one display's app on many combinations of signal values, always the same ones. Fails with a
 /// line for each lit telltale of which other nodes hide a tenth or more, and warns of one that the
-/// monitor cannot judge. The app must be one that loads.
+/// monitor cannot judge. An app that does not start passes, since `check` says why.
 Result<> find_covered_lamps(AppSpec app, const Definition& definition,
                             const signals::Catalogue& catalogue);
 
