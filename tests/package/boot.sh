@@ -6,13 +6,14 @@ set -euo pipefail
 root=$(realpath "${1:?usage: boot.sh ROOT [KMS-VM OPTION...]}")
 self=$(realpath "$0")
 [[ ${KMS_VM:-} ]] ||
-  exec "${self%/*}/../../tools/kms-vm" --gpu virtio --timeout 1500 \
-    --append systemd.default_timeout_start_sec=600 "${@:2}" -- "$self" "$root"
+  exec "${self%/*}/../../tools/kms-vm" --gpu virtio --timeout 1500 "${@:2}" -- "$self" "$root"
 
 mkdir -p /run/board/{upper,work,root}
 mount -t overlay overlay /run/board/root \
   -o "lowerdir=$root,upperdir=/run/board/upper,workdir=/run/board/work"
-# shellcheck disable=SC2016
+# Under emulation, udev can take minutes.
+printf 'DefaultDeviceTimeoutSec=900\nDefaultTimeoutStartSec=900\n' \
+  >>/run/board/root/etc/systemd/system.conf
 env -i PATH="$PATH" unshare --pid --fork --mount --cgroup bash -ec '
   cd /run/board/root
   mount --rbind /dev dev
@@ -27,7 +28,7 @@ on_board() {
   read -r init <"/proc/$parent/task/$parent/children" || true
   nsenter --target "$init" --all --root --wd env -i PATH=/usr/bin:/usr/sbin "$@"
 }
-trap 'on_board journalctl -b -o short-monotonic >boot.log' EXIT
+trap 'on_board journalctl -u steadylight -o short-monotonic >boot.log' EXIT
 
 await() {
   local deadline=$((SECONDS + 600))
@@ -38,7 +39,7 @@ await() {
 }
 
 await systemctl is-active steadylight
-on_board systemctl is-active dev-dri-connector.device
+on_board systemctl is-active sys-subsystem-drm-connector.device
 await systemctl is-active multi-user.target
 kms-vm-screenshot boot-1.png
 sleep 10
