@@ -105,11 +105,15 @@ Result<> GlesGpu::warm_up() {
   StagedList list(pool, {});
   Pixmap picture(kFilterAlignment, kFilterAlignment);
   list.resize(picture.width, picture.height);
-  Patch patch{
-      SetItem{kRootItem,
-              Group{.blend = BlendMode::Screen, .shadows = {{.sigma = 1}}, .blur_sigma = 1}},
-      SetItem{ItemId{1}, Draw{Rect{1, 1, 9, 9}, Color{1, 1, 1, 1}}},
-      SetChildren{kRootItem, {ItemId{1}}}};
+  Patch patch;
+  const auto set = [&](ItemId id, const Item& item) {
+    auto& change = std::get<SetItem>(patch.emplace_back(std::in_place_type<SetItem>));
+    change.id = id;
+    change.item = item;
+  };
+  set(kRootItem, Group{.blend = BlendMode::Screen, .shadows = {{.sigma = 1}}, .blur_sigma = 1});
+  set(ItemId{1}, Draw{Rect{1, 1, 9, 9}, Color{1, 1, 1, 1}});
+  patch.emplace_back(SetChildren{kRootItem, {ItemId{1}}});
   list.apply(patch);
   SL_TRY(draw(list, {picture.view()}, 0));
   forget_targets();
