@@ -6,7 +6,6 @@ root=$(git -C "$(dirname "$0")" rev-parse --show-toplevel)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
-export CCACHE_BASEDIR=$work
 
 git init -q --bare --initial-branch=main steadylight.git
 git -C "$root" push -q "$work/steadylight.git" HEAD:refs/heads/main
@@ -14,8 +13,7 @@ cp -r "$root/examples/speedometer" project
 cmake -S project -B build -G Ninja -DSTEADYLIGHT_GIT="file://$work/steadylight.git" \
   -DSTEADYLIGHT_{GLES,WINDOW,GSTREAMER}=OFF -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON \
   -DCMAKE_CXX_FLAGS='-Wall -Wconversion -Werror' -DCMAKE_UNITY_BUILD=ON \
-  -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
-  -DCMAKE_CXX_COMPILER_LAUNCHER=ccache
+  -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 
 fail() {
   echo "FAILED: $*" >&2
