@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 #include "design/figma/layer.h"
 #include "design/reading.h"
@@ -81,6 +82,27 @@ std::optional<LineHeight> read_line_height(const Value& style) {
   return LineHeight{Unit::FontHeights, style["lineHeightPercent"].number(100) / 100};
 }
 
+/// The variable of the text's own style. A REST layer lists those of all its runs together.
+const Value& common_variable(const Value& layer, std::string_view name,
+                             std::string_view value_name) {
+  const Value& listed = layer["boundVariables"][name];
+  if (listed.kind != Value::Kind::Array) return listed;
+  const Value& style = layer["style"];
+  if (const Value& named = style["boundVariables"][name]) return named;
+  const Value& common = style[value_name];
+  std::set<std::string> of_other_values;
+  for (const Value& run : layer["styleOverrideTable"].items) {
+    const Value& value = run[value_name];
+    if (value && (value.scalar != common.scalar || value.text != common.text)) {
+      of_other_values.insert(bound_id(run["boundVariables"][name]));
+    }
+  }
+  for (const Value& alias : listed.items) {
+    if (!of_other_values.contains(bound_id(alias))) return alias;
+  }
+  return kNull;
+}
+
 /// `run` is null for the text's own style. A run follows the text's variable for what it does not
 /// change.
 void bind_type_style(const Value& layer, const Value& run, std::size_t index, Node& node) {
@@ -92,7 +114,7 @@ void bind_type_style(const Value& layer, const Value& run, std::size_t index, No
     const Value* variable = &run["boundVariables"][name];
     if (value.scalar == common.scalar && value.text == common.text) {
       if (!*variable) variable = &style["boundVariables"][name];
-      if (!*variable) variable = &layer["boundVariables"][name];
+      if (!*variable) variable = &common_variable(layer, name, value_name);
     }
     const bool is_name = field <= Field::FontStyle;
     bind(*variable,
@@ -157,8 +179,8 @@ void read_text(const Value& layer, Node& node) {
   Text& text = node.text.emplace();
   text.content = {std::string(layer["characters"].text), bound_id(bound["characters"])};
   apply_type_style(style, text.style);
-  apply_bound_number(kNull, bound["fontSize"], text.style.size);
-  apply_bound_number(kNull, bound["fontWeight"], text.style.weight);
+  apply_bound_number(kNull, common_variable(layer, "fontSize", "fontSize"), text.style.size);
+  apply_bound_number(kNull, common_variable(layer, "fontWeight", "fontWeight"), text.style.weight);
   bind_type_style(layer, kNull, 0, node);
   text.line_height = read_line_height(style).value_or(LineHeight());
   text.paragraph_indent = style["paragraphIndent"].number();
