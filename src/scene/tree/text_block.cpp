@@ -54,8 +54,14 @@ assets::FontQuery font_query(const design::TextStyle& style, float weight) {
 bool TextBlock::update(LiveTree& tree, LiveNode& node) {
   const design::Text& text = *node.source->text;
   const std::string* given = node.setting(&NodeSettings::text);
+  // Figma lets a number stand for a text.
+  const std::string& variable = text.content.variable;
+  const float* number =
+      given || variable.empty() ? nullptr : std::get_if<float>(tree.find_variable(node, variable));
+  const std::string digits = number ? fmt::format("{}", *number) : std::string();
+  if (number) given = &digits;
   const std::string& content = given ? *given : tree.resolve(node, text.content);
-  as_designed_ = !given && content == text.content.value;
+  as_designed_ = (!given || number) && content == text.content.value;
   has_runs_ = as_designed_ && !text.runs.empty();
   const float pixel_grid = tree.document().habits().rounds_glyph_advances ? tree.output_scale() : 0;
 
