@@ -12,29 +12,17 @@
 namespace steadylight::assets {
 namespace {
 
-/// A copy is safe from a file that is overwritten. A larger file is mapped, so that only the glyphs
-/// in use take memory.
-constexpr std::size_t kMaxCopiedFontBytes = 2 << 20;
-
 using Blob = HbOwned<hb_blob_t>;
 
-template <typename Owner>
-Blob blob_owning(std::unique_ptr<Owner> owner, std::string_view bytes) {
-  return Blob(hb().hb_blob_create(bytes.data(), bytes.size(), HB_MEMORY_MODE_READONLY,
-                                  owner.release(),
-                                  [](void* owned) { delete static_cast<Owner*>(owned); }));
-}
-
+/// A copy: HarfBuzz checks a table once, so a mapped file that is overwritten would crash it.
 Result<Blob> blob_of_font(const std::string& path) {
   SL_TRY_ASSIGN(const RegularFile file, open_regular_file(path));
-  if (file.size > kMaxCopiedFontBytes) {
-    SL_TRY_ASSIGN(const MappedFile mapped, MappedFile::open(path, file.size));
-    return blob_owning(std::make_unique<MappedFile>(mapped), mapped.bytes());
-  }
   SL_TRY_ASSIGN(std::string content, read_file(path, file.size));
   auto copy = std::make_unique<std::string>(std::move(content));
   const std::string_view bytes = *copy;
-  return blob_owning(std::move(copy), bytes);
+  return Blob(hb().hb_blob_create(bytes.data(), bytes.size(), HB_MEMORY_MODE_READONLY,
+                                  copy.release(),
+                                  [](void* owned) { delete static_cast<std::string*>(owned); }));
 }
 
 std::string name_of(hb_face_t* face, hb_ot_name_id_t id) {
