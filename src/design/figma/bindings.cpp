@@ -57,6 +57,14 @@ void bind_layout(const Value& layer, const Value& bound, Node& node) {
   const auto either = [](const Value& a, const Value& b) -> const Value& { return a ? a : b; };
   bind(either(bound["size"]["x"], bound["width"]), {Field::Width, 0, {}, node.size.width}, node);
   bind(either(bound["size"]["y"], bound["height"]), {Field::Height, 0, {}, node.size.height}, node);
+  const auto is_size = [](const Binding& one) {
+    return one.field == Field::Width || one.field == Field::Height;
+  };
+  const auto is_free = [](const Node& child) { return child.layout.absolute; };
+  if (node.layout.drawn_width && std::ranges::any_of(node.bindings, is_size) &&
+      std::ranges::any_of(node.children, is_free)) {
+    note_undrawn(node, "constraints within a rotated frame whose size follows a variable");
+  }
   bind_named(Field::MinWidth, "minWidth");
   bind_named(Field::MinHeight, "minHeight");
   bind_named(Field::MaxWidth, "maxWidth");
