@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "base/log.h"
+#include "present/chain/blit.h"
 
 namespace steadylight::guard {
 
@@ -62,6 +63,16 @@ Result<> ScreenFeed::ask(const present::RefreshClock& clock, std::int64_t refres
   return lend(clock, refresh);
 }
 
+void ScreenFeed::fill_from_display(present::BackBuffer& buffer) const {
+  if (all_damaged_ || !report_ || report_->dropped) return;
+  if (overlay_ || rotation_ != present::Rotation::None) return;
+  const std::optional<present::BackBuffer> shown = chain_.shown();
+  if (!shown || shown->tiled || shown->shape != buffer.shape) return;
+  present::blit(shown->pixels, present::Rotation::None, buffer.pixels,
+                {0, 0, buffer.shape.width, buffer.shape.height});
+  buffer.age = 1;
+}
+
 Result<> ScreenFeed::lend(const present::RefreshClock& clock, std::optional<std::int64_t> refresh) {
   offered_clock_ = clock;
   const bool is_new = !lent_;
@@ -70,6 +81,8 @@ Result<> ScreenFeed::lend(const present::RefreshClock& clock, std::optional<std:
                   chain_.acquire(may_tile_ ? present::Layouts::Any : present::Layouts::Linear));
     if (overlay_) overlay_->erase(*lent_);
   }
+  const bool is_blank = is_new && lent_->age == 0 && !lent_->tiled;
+  if (is_blank && draws_slowly_ && !refresh) fill_from_display(*lent_);
   lent_since_ = output_.now();
   BufferOffer offer{
       lent_->index, lent_->age, lent_->shape, clock, std::exchange(report_, std::nullopt),
@@ -78,7 +91,7 @@ Result<> ScreenFeed::lend(const present::RefreshClock& clock, std::optional<std:
   if (may_tile_)
     std::copy_n(modifiers.begin(), std::min(modifiers.size(), offer.modifiers.size()),
                 offer.modifiers.begin());
-  send(offer, std::span(&lent_->fd, is_new && lent_->age == 0 && !lent_->tiled ? 1 : 0));
+  send(offer, std::span(&lent_->fd, is_blank ? 1 : 0));
   return {};
 }
 
@@ -118,6 +131,7 @@ Result<present::PresentId> ScreenFeed::submit(const present::Present& request,
 
 Result<> ScreenFeed::present(const FrameDone& frame, present::FrameLog* log) {
   if (!frame.drawn || !lent_) return {};
+  draws_slowly_ |= frame.work.drawn - frame.work.started > patience() / 2;
   // An idle renderer's clock may be hours old, and a panel never has quite the rate of its mode. So
   // the target is the refresh nearest to the time that the renderer meant.
   present::FrameWork work = frame.work;
@@ -146,6 +160,7 @@ std::optional<present::BackBuffer> ScreenFeed::withhold() {
   // The chain's ages count presents, and the renderer's count its frames.
   chain_.forget_contents();
   all_damaged_ = true;
+  draws_slowly_ = true;
   lent_since_.reset();
   if (lent_ && PictureSize{lent_->shape.width, lent_->shape.height} != size()) take_back();
   if (lent_) lent_->age = 1;

@@ -73,6 +73,9 @@ class ScreenFeed {
   ScreenFeed(present::Output& output, std::size_t index, present::SwapChain chain)
       : output_(output), index_(index), chain_(std::move(chain)) {}
 
+  /// Gives a blank buffer the renderer's last frame, if that is on display. Where a whole frame is
+  /// always late, drawing it again would bring the safe screen, which blanks the buffers again.
+  void fill_from_display(present::BackBuffer& buffer) const;
   Result<> lend(const present::RefreshClock& clock, std::optional<std::int64_t> refresh);
   Result<present::PresentId> submit(const present::Present& request, const present::FrameWork& work,
                                     present::FrameLog* log);
@@ -89,6 +92,8 @@ class ScreenFeed {
   std::optional<Instant> lent_since_;
   /// The display has a picture that the renderer's damage says nothing about.
   bool all_damaged_ = false;
+  /// A frame has taken long, so a copy is worth its cost.
+  bool draws_slowly_ = false;
   /// The clock by which the renderer plans.
   present::RefreshClock offered_clock_;
   /// Targets are refreshes of the display's own clock.
