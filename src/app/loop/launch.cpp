@@ -56,11 +56,10 @@ Result<> check_options(const RunOptions& options) {
   return {};
 }
 
-/// With --watch, the next version may have telltales. With --fast, no frame may be lost to a
-/// refusal.
+/// With --fast, no frame may be lost to a refusal.
 bool needs_linear_buffers(const AppSpec& app, const Definition& definition,
                           const RunOptions& options, std::size_t display) {
-  return options.fast || options.watch || !options.screenshot.empty() || !options.record.empty() ||
+  return options.fast || !options.screenshot.empty() || !options.record.empty() ||
          !lamp_rules_of(app, definition, display).lamps.empty();
 }
 
@@ -154,6 +153,8 @@ class Launch {
         .on_fault = std::bind_front(&FaultRecorder::note_fault, &*recorder_),
         .on_end = std::bind_front(&Capture::finish, &capture)};
     if (options_.watch || stand_in_table_) {
+      // The next version may have telltales, and the monitor reads only linear buffers.
+      for (guard::ScreenSettings& screen : settings.display.screens) screen.may_tile = false;
       SL_TRY_ASSIGN(watch_, FileWatch::create());
       watch_.follow(files_of(app));
       settings.reload_fd = watch_.fd();
