@@ -8,6 +8,10 @@
 namespace steadylight::guard {
 namespace {
 
+constexpr Duration kLongestTemplateLoad = std::chrono::seconds(60);
+/// A design that is too large for the memory is killed each time.
+constexpr int kMostFirstLoads = 3;
+
 std::array<int, 2> wake_fds_of(const signals::SignalTable& table, std::size_t display) {
   const signals::Viewer viewer = signals::renderer_viewer(display);
   return {table.shared().doorbell_fd(viewer), table.shared().timer_fd(viewer)};
@@ -42,6 +46,7 @@ Result<> RendererKeeper::start_template() {
   SL_TRY_ASSIGN(Child process, Child::start(template_role_, body));
   if (feed_ != nullptr) context_.board.note_process(template_role_, process.pid());
   template_.emplace(Template{std::move(process), LinkToTemplate(std::move(sockets.first))});
+  load_deadline_ = monotonic_now() + kLongestTemplateLoad;
   return {};
 }
 
@@ -69,6 +74,13 @@ void RendererKeeper::start_what_is_missing(Instant now) {
 }
 
 void RendererKeeper::tend(Instant now, PollSet& polls) {
+  if (feed_ == nullptr && template_ && !has_loaded_ && !context_.lockstep()) {
+    if (now < load_deadline_) {
+      polls.wake_by(load_deadline_);
+    } else {
+      template_->process.kill_as_hung();
+    }
+  }
   if (feed_ != nullptr && !refusal_) {
     if (!context_.lockstep()) watch(now, polls);
     if (!renderer_) {
@@ -82,7 +94,7 @@ void RendererKeeper::tend(Instant now, PollSet& polls) {
 
 Duration RendererKeeper::hang_limit() const {
   using namespace std::chrono_literals;
-  if (!template_->is_ready) return 60s;
+  if (!template_->is_ready) return kLongestTemplateLoad;
   return renderer_->first_frame ? 2s : 10s;
 }
 
@@ -171,11 +183,15 @@ void RendererKeeper::reap(Instant now) {
   if (!fate) return;
   take_news(now);
   template_.reset();
-  if (!has_loaded_) {
+  const bool from_outside = fate->kind == Fate::Kind::Killed || fate->kind == Fate::Kind::Stopped;
+  if (!has_loaded_ && (!from_outside || ++lost_first_loads_ >= kMostFirstLoads)) {
     refusal_ = Error{fate->text};
-  } else {
+  } else if (feed_ != nullptr) {
     context_.board.note_end(role_);
     note_loss(template_role_, std::move(*fate), now);
+  } else {
+    context_.faults.note({template_role_, fate->text, context_.now()});
+    if (const Result<> started = start_template(); !started) refusal_ = started.error();
   }
 }
 

@@ -22,7 +22,7 @@ class RendererKeeper {
 
   /// Of the design, once it is loaded.
   std::optional<PictureSize> size() const { return size_; }
-  /// The app has been through its first pass. Until then nothing is restarted.
+  /// The app has been through its first pass. Until then only a kill from outside brings a restart.
   bool has_loaded() const { return has_loaded_; }
   /// Why it never will.
   const std::optional<Error>& refusal() const { return refusal_; }
@@ -87,6 +87,9 @@ class RendererKeeper {
 
   std::optional<PictureSize> size_;
   bool has_loaded_ = false;
+  /// Counts while there is no display yet.
+  Instant load_deadline_ = Instant::max();
+  int lost_first_loads_ = 0;
   std::optional<Error> refusal_;
   bool avoids_gpu_ = false;
   Backoff backoff_;
