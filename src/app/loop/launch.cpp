@@ -109,6 +109,9 @@ class Launch {
     recorder_.emplace(app ? state_folder_of(*app, options_)
                           : safe_screen_folder(definition_.toml_path, options_));
     SL_TRY_ASSIGN(guard::Ending ending, run_app(app));
+    // An update may name a connector or a mode that the vehicle does not have.
+    if (ending.no_display && options_.service && app && names_other_displays(*app, options_))
+      ending = {.refusal = ending.no_display};
     if (ending.refusal && options_.service) {
       SL_TRY_ASSIGN(StandIn stand_in,
                     make_stand_in(definition_.toml_path, app ? std::optional(*app) : std::nullopt,

@@ -1,5 +1,7 @@
 #include "app/loop/stand_in.h"
 
+#include <algorithm>
+
 #include "app/logic/value_store.h"
 #include "app/prepare/stored_safe_screen.h"
 #include "base/log.h"
@@ -34,6 +36,17 @@ Result<guard::Workload> show_fault_picture(const AppSpec& app) {
 
 std::string safe_screen_folder(const std::string& toml_path, const RunOptions& options) {
   return options.state_folder.empty() ? default_state_folder(toml_path) : options.state_folder;
+}
+
+bool names_other_displays(const AppSpec& app, const RunOptions& options) {
+  const auto screen = load_safe_screen(safe_screen_folder(app.path, options), app.path);
+  const auto is_same = [](const DisplaySpec& named, const guard::SafeDisplay& stored) {
+    return named.settings.connector == stored.settings.connector &&
+           named.settings.mode == stored.settings.mode &&
+           named.settings.layout == stored.settings.layout;
+  };
+  return screen && (screen->device != app.displays[0].device ||
+                    !std::ranges::equal(app.displays, screen->displays, is_same));
 }
 
 Result<StandIn> make_stand_in(const std::string& toml_path, std::optional<AppSpec> app,
