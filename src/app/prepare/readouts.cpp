@@ -45,14 +45,15 @@ int rank_for(Role role, const BindingSpec& binding, std::span<const PlacedBindin
       binding.node.path.empty() ? "" : std::string_view(binding.node.path.back());
   const bool is_named =
       (own.starts_with('#') || own.starts_with('$')) && guard::same_letters(own.substr(1), name);
-  const bool is_speed_text =
-      role == Role::Speed && binding.text && binding.signal && binding.signal->text == kVssSpeed;
+  const bool reads_speed =
+      role == Role::Speed && binding.signal && binding.signal->text == kVssSpeed;
   const bool has_words = binding.text || !binding.variants.empty();
   if (!shows_a_value(binding)) return 0;
   if (binding.role == role) return has_words ? 8 : 6;
   if (std::ranges::any_of(all, gives_role)) return has_words ? 7 : 5;
   if (is_named) return has_words ? 4 : 2;
-  return is_speed_text ? 3 : 0;
+  if (reads_speed && binding.text) return 3;
+  return reads_speed && binding.meter && binding.unit ? 1 : 0;
 }
 
 /// Turns one binding into a Readout, through the same choices as the renderer's.
