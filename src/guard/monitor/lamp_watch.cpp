@@ -77,8 +77,9 @@ bool LampWatch::follow(const LampBoard& board, const ShownFrame& frame) {
     posts_ = post;
     break;
   }
-  // What happens to a lamp that is not drawn changes no pixel, so no frame need come of it.
-  if (posts_ < posts && !is_drawn(view_)) {
+  // What happens to a lamp that is not drawn changes no pixel, so no frame need come of it. But one
+  // with no stencil, as in a renderer's first frame, may well be on the display.
+  if (posts_ < posts && !view_.lit && !view_.stencil.empty()) {
     if (const auto newest = board.view(slot_, posts - 1); newest && !is_drawn(*newest)) {
       take(*newest);
       posts_ = posts;
