@@ -63,9 +63,6 @@ render::GpuCounts show_through_gles(const char* gpu, int samples) {
   settings.gpu.device = gpu;
   settings.gpu.samples = samples;
   RendererPair pair(settings);
-  // QEMU 7.2 emulates some AVX2 gathers wrongly, so the picture to expect is drawn without them.
-  render::CpuRenderer plain(
-      {settings.width, settings.height, settings.background, 1, render::instruction_sets().back()});
   std::shared_ptr<const buffers::Mapping> mapping;
   int frame = 0;
   for (const VideoFormat format : {VideoFormat::Xbgr8888, VideoFormat::Nv12, VideoFormat::Yuyv}) {
@@ -78,13 +75,13 @@ render::GpuCounts show_through_gles(const char* gpu, int samples) {
         patch_of({Draw{Rect{0, 0, 60, 60}, paint},
                   Draw{Arc{{30, 30, 90, 90}, 0, 90.F * ++frame, 0.7F}, Color{1, 0.5F, 0, 1}}});
     Patch copy = patch;
-    plain.apply(copy);
+    pair.cpu.apply(copy);
     pair.gpu.apply(patch);
     const present::BackBuffer buffer = chain.acquire().value();
     EXPECT_TRUE(pair.gpu.draw(buffer.pixels, buffer.age, buffer.fd));
     EXPECT_TRUE(chain.present({.buffer = buffer.index}));
     EXPECT_TRUE(chain.wait_until_waiting(0));
-    plain.draw(pair.by_cpu.view(), 0);
+    pair.cpu.draw(pair.by_cpu.view(), 0);
     EXPECT_LE(levels_apart(display.screenshot(), pair.by_cpu), 3) << frame;
   }
   return pair.counts();
