@@ -46,8 +46,6 @@ sleep 10
 kms-vm-screenshot boot-2.png
 on_board systemctl status --no-pager --full steadylight
 on_board steadylight status --socket /run/steadylight/steadylight.sock
-on_board systemctl show steadylight -p NRestarts -p ActiveEnterTimestampMonotonic
-on_board systemctl show multi-user.target -p ActiveEnterTimestampMonotonic
 if cmp -s boot-1.png boot-2.png; then echo "FAILED: the picture stands still" >&2 && exit 1; fi
 
 on_board systemctl kill --kill-whom=main --signal=STOP steadylight
