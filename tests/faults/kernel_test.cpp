@@ -6,6 +6,7 @@
 #include <fstream>
 #include <set>
 #include <thread>
+#include <utility>
 
 #include "base/file.h"
 #include "faults/gauge_fixture.h"
@@ -50,11 +51,18 @@ TEST_F(KernelFaults, ThePictureHoldsThroughKillsAndStops) {
 
   // The emulator is slow, so the safe screen may have been up too. Nothing else was scanned out.
   std::set<std::uint64_t> presented;
-  for (const Sighting& one : run->sightings().subspan(first)) presented.insert(one.hash);
+  // vkms takes a CRC on a worker, which may still be reading a buffer after the flip that frees it.
+  // So each change of the picture can spoil one.
+  std::size_t changes = 0;
+  std::uint64_t last = run->sightings()[first].hash;
+  for (const Sighting& one : run->sightings().subspan(first)) {
+    presented.insert(one.hash);
+    changes += std::exchange(last, one.hash) != one.hash ? 1 : 0;
+  }
   EXPECT_TRUE(all_were_whole(first));
   EXPECT_GT(refreshes, 12);
   EXPECT_TRUE(scanned.contains(design));
-  EXPECT_LE(scanned.size(), presented.size());
+  EXPECT_LE(scanned.size(), presented.size() + changes);
   // The kernel queues up to 128 lines.
   bool is_back = false;
   for (int line = 0; line < 256 && !is_back; ++line) is_back = next_crc() == design;

@@ -61,9 +61,12 @@ TEST(Journal, CopiesAreWholeWhileAWriterRunsAndAfterItIsKilled) {
     const std::uint64_t lap_end = journal.end() + journal.size();
     const pid_t writer = fork();
     ASSERT_GE(writer, 0);
-    while (writer == 0)
-      journal.append_start(std::string(kEntry, static_cast<char>(journal.end() / kEntry)),
-                           second(1), true);
+    if (writer == 0) {
+      while (true) {
+        journal.append_start(std::string(kEntry, static_cast<char>(journal.end() / kEntry)),
+                             second(1), true);
+      }
+    }
     while (journal.end() < lap_end) std::this_thread::sleep_for(std::chrono::microseconds(100));
     for (auto copies = random() % 5; copies > 0; --copies) check_a_copy();
     kill(writer, SIGKILL);
@@ -115,8 +118,9 @@ TEST(RecordFolder, ACrashLoopIsRecordedOnlyNowAndThen) {
     FaultRecorder recorder(folder.path(""));
     const auto evidence = must(recorder.follow({}, table));
     for (int time = 0; time < 50; ++time) recorder.note_fault({"renderer", "again", second(time)});
+    EXPECT_TRUE(test::eventually(
+        [&] { return std::filesystem::exists(folder.path("faults/000004.fault")); }));
   }
-  EXPECT_TRUE(std::filesystem::exists(folder.path("faults/000004.fault")));
   EXPECT_FALSE(std::filesystem::exists(folder.path("faults/000005.fault")));
 }
 
