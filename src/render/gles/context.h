@@ -40,8 +40,14 @@ class Context {
   bool has_gl_extension(std::string_view name) const;
   int max_texture_side() const { return max_texture_side_; }
 
-  /// Makes the image the memory of the bound texture. False if the driver cannot.
-  bool import_into_texture(const DmaBufImage& source) const;
+  /// An EGLImage. It must not outlive the context.
+  using Image = std::shared_ptr<void>;
+  /// Makes `source` the memory of the bound texture, which may outlive the result. Null if the
+  /// driver cannot.
+  Image import_into_texture(const DmaBufImage& source) const;
+  /// Tells the driver that the bound texture's image has new pixels. A GPU that cannot sample
+  /// linear memory reads a tiled copy, which Mesa renews only then.
+  void renew_texture(const Image& image) const;
   /// An XRGB8888 buffer from GBM, if the driver can draw with one of `modifiers`.
   std::optional<TiledBuffer> allocate(int width, int height,
                                       std::span<const std::uint64_t> modifiers) const;

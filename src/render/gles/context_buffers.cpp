@@ -52,18 +52,24 @@ bool is_dumb_buffer_of(const OwnedFd& card, int dma_buf) {
 
 }  // namespace
 
-bool Context::import_into_texture(const DmaBufImage& source) const {
+Context::Image Context::import_into_texture(const DmaBufImage& source) const {
   const Handles& own = *handles_;
   if (own.create_image == nullptr || (is_software() && !is_dumb_buffer_of(own.node, source.fd)))
-    return false;
+    return nullptr;
   // Linear is named too, since with no modifier a driver may assume its own tiling.
   const std::vector<EGLint> attributes = attributes_of(source, own.query_modifiers != nullptr);
   EGLImageKHR image = own.create_image(own.display, EGL_NO_CONTEXT, EGL_LINUX_DMA_BUF_EXT, nullptr,
                                        attributes.data());
-  if (image == EGL_NO_IMAGE_KHR) return false;
-  own.bind_image(GL_TEXTURE_2D, image);
-  own.destroy_image(own.display, image);
-  return gl().glGetError() == GL_NO_ERROR;
+  if (image == EGL_NO_IMAGE_KHR) return nullptr;
+  const Image owned(image, [&own](EGLImageKHR old) {
+    if (!own.abandoned) own.destroy_image(own.display, old);
+  });
+  renew_texture(owned);
+  return gl().glGetError() == GL_NO_ERROR ? owned : nullptr;
+}
+
+void Context::renew_texture(const Image& image) const {
+  handles_->bind_image(GL_TEXTURE_2D, image.get());
 }
 
 /// One that is "external only" can be sampled, but not drawn into.

@@ -31,6 +31,18 @@ struct FramePlane {
   DmaBufImage place;
 };
 
+/// All of them, or none.
+std::vector<Context::Image> import_planes(const Context& context,
+                                          std::span<const FramePlane> planes) {
+  std::vector<Context::Image> images;
+  for (const FramePlane& plane : planes) {
+    plane.texture.bind(Unit::Spare);
+    if (plane.place.fd < 0 || !images.emplace_back(context.import_into_texture(plane.place)))
+      return {};
+  }
+  return images;
+}
+
 }  // namespace
 
 void ImageTextures::load(const Shader& shader) {
@@ -90,18 +102,19 @@ void ImageTextures::load_frame(const VideoFrame& frame, Entry& entry) {
   const std::span<const FramePlane> planes(both.data(), is_nv12 ? 2 : 1);
   const std::array shape{frame.width, frame.height, frame.stride, frame.chroma_offset};
   if (std::exchange(entry.shape, shape) != shape) {
-    entry.imported = frame.dma_buf >= 0;
-    for (const FramePlane& plane : planes) {
-      plane.texture.bind(Unit::Spare);
-      entry.imported = entry.imported && context_.import_into_texture(plane.place);
-    }
-    counts_.imported_buffers += entry.imported ? 1 : 0;
+    entry.imported = import_planes(context_, planes);
+    counts_.imported_buffers += entry.imported.empty() ? 0 : 1;
     const bool blue_first = frame.format <= VideoFormat::Argb8888;
     entry.texture.swizzle(blue_first ? GL_BLUE : GL_RED, blue_first ? GL_RED : GL_BLUE,
                           frame.has_alpha() || is_yuyv ? GL_ALPHA : GL_ONE);
     if (frame.is_yuv()) entry.layout = is_nv12 ? TexelLayout::Nv12 : TexelLayout::Yuyv;
+  } else {
+    for (std::size_t plane = 0; plane < entry.imported.size(); ++plane) {
+      planes[plane].texture.bind(Unit::Spare);
+      context_.renew_texture(entry.imported[plane]);
+    }
   }
-  if (entry.imported) return;
+  if (!entry.imported.empty()) return;
   for (const auto& [texture, format, place] : planes) {
     texture.assign(place.width, place.height, format, frame.memory.get() + place.tiling.offsets[0],
                    frame.stride);

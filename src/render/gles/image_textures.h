@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "displaylist/video_frame.h"
 #include "render/gles/programs.h"
@@ -34,7 +35,8 @@ class ImageTextures {
     /// Of a buffer: the frame that it last held, and how that lay in it.
     std::weak_ptr<const displaylist::VideoFrame> frame;
     std::array<int, 4> shape{};
-    bool imported = false;
+    /// One for each plane, or none if its frames are uploaded.
+    std::vector<Context::Image> imported;
   };
 
   void load_image(const std::shared_ptr<const Pixmap>& image, Entry& entry);

@@ -101,6 +101,7 @@ EGLBoolean destroy_image(EGLDisplay, EGLImageKHR image) {
   return EGL_TRUE;
 }
 
+/// Like a GPU that samples a tiled copy, it reads the memory only now.
 void bind_image(GLenum, void* image) {
   upload(images_by_texture[integer(GL_TEXTURE_BINDING_2D)] = *static_cast<Image*>(image));
 }
@@ -114,16 +115,6 @@ EGLBoolean query_modifiers(EGLDisplay, EGLint format, EGLint most, EGLuint64KHR*
     external_only[i] = i == 1 && told("external_only") ? EGL_TRUE : EGL_FALSE;
   }
   return EGL_TRUE;
-}
-
-void refresh_sampled_images() {
-  const GLint bound = integer(GL_TEXTURE_BINDING_2D);
-  for (const auto& [texture, image] : images_by_texture) {
-    if (image.is_target()) continue;
-    glBindTexture(GL_TEXTURE_2D, texture);
-    upload(image);
-  }
-  glBindTexture(GL_TEXTURE_2D, bound);
 }
 
 std::function<void()> take_frame(bool garbage) {

@@ -160,7 +160,6 @@ void glDrawArraysInstanced(GLenum mode, GLint first, GLsizei count, GLsizei inst
   if (told("crash")) raise(SIGSEGV);
   has_error = told("out_of_memory");
   has_unflushed_draws = true;
-  refresh_sampled_images();
   NEXT(glDrawArraysInstanced)(mode, first, count, instances);
 }
 

@@ -23,8 +23,6 @@ EGLBoolean destroy_image(EGLDisplay, EGLImageKHR image);
 void bind_image(GLenum, void* image);
 EGLBoolean query_modifiers(EGLDisplay, EGLint format, EGLint most, EGLuint64KHR* modifiers,
                            EGLBoolean* external_only, EGLint* count);
-/// Gives the textures of producers' buffers what their memory holds now.
-void refresh_sampled_images();
 /// Returns the step that puts what was drawn into the target's memory, if that was imported.
 std::function<void()> take_frame(bool garbage);
 
