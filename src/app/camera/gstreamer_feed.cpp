@@ -88,7 +88,7 @@ class GstreamerFeed final : public Feed {
       SL_TRY_ASSIGN(const SurfaceBuffer* buffer, producer.acquire(Instant::max()));
       SL_TRY(or_give_up(copy_sample(*buffer)));
       if (!live_) SL_TRY(wait_for_turn(producer));
-      SL_TRY(producer.submit(*buffer, -1, live_ ? pulled_ : Instant::max()));
+      SL_TRY(producer.submit(*buffer, -1, live_ ? arrived_ : Instant::max()));
       SL_TRY(or_give_up(pull_one_in_time()));
     }
     return End::Finished;
@@ -128,8 +128,11 @@ class GstreamerFeed final : public Feed {
     bool may_rewind = sample_ && source_.pipeline.empty();
     sample_.reset();
     GstSample* sample = nullptr;
-    for (;;) {
-      gst_.g_signal_emit_by_name(sink_.get(), "try-pull-sample", kPullInterval, &sample);
+    for (GstClockTime patience = 0;; patience = kPullInterval) {
+      gst_.g_signal_emit_by_name(sink_.get(), "try-pull-sample", patience, &sample);
+      // One that was waiting may be as old as the last look, which is long ago if we were hidden.
+      const Instant last_look = std::exchange(looked_, monotonic_now());
+      arrived_ = patience == 0 ? last_look : looked_;
       if (sample != nullptr) break;
       SL_TRY_ASSIGN(const bool ended, check_bus());
       if (!ended) continue;
@@ -165,7 +168,6 @@ class GstreamerFeed final : public Feed {
     const GstBuffer* buffer = gst_.gst_sample_get_buffer(sample_.get());
     stamp_ = GST_BUFFER_PTS_IS_VALID(buffer) ? Duration(buffer->pts) : end_stamp_;
     end_stamp_ = stamp_ + Duration(GST_BUFFER_DURATION_IS_VALID(buffer) ? buffer->duration : 0);
-    pulled_ = monotonic_now();
   }
 
   /// Drops the frames whose time is over before the next refresh.
@@ -210,7 +212,8 @@ class GstreamerFeed final : public Feed {
   std::size_t chroma_offset_ = 0;
   Duration stamp_{};
   Duration end_stamp_{};
-  Instant pulled_;
+  Instant arrived_;
+  Instant looked_ = monotonic_now();
 
   /// When time stamp 0 is on screen.
   std::optional<Instant> origin_;
