@@ -6,11 +6,9 @@
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdarg>
 #include <cstring>
 
 #include "present/output/screen.h"
@@ -38,8 +36,6 @@ struct FormatsBlob {
   std::array<drm_format_modifier, 2> modifiers{{{.formats = 3, .modifier = DRM_FORMAT_MOD_LINEAR},
                                                 {.formats = 2, .modifier = FakeDrm::kTiled}}};
 };
-
-FakeDrm* the_fake = nullptr;
 
 template <typename T>
 T& as(void* argument) {
@@ -86,7 +82,7 @@ FakeDrm::FakeDrm() {
   }
   state_[kCursor] = {{"type", DRM_PLANE_TYPE_CURSOR}, {"FB_ID", 0}, {"CRTC_ID", 0}};
   modes_[0] = {timings(64, 48, 200), timings(40, 30, 100)};
-  the_fake = this;
+  current = this;
   scanner_ = std::thread([this] { scan_out(); });
 }
 
@@ -97,7 +93,7 @@ FakeDrm::~FakeDrm() {
   }
   changed_.notify_all();
   scanner_.join();
-  the_fake = nullptr;
+  current = nullptr;
 }
 
 drmModeModeInfo FakeDrm::timings(int width, int height, int hertz) {
@@ -442,24 +438,3 @@ void FakeDrm::complete(int index) {
 }
 
 }  // namespace steadylight::present
-
-/// Replaces the C library's, for libdrm too.
-extern "C" int ioctl(int fd, unsigned long request, ...) noexcept {
-  std::va_list arguments;
-  va_start(arguments, request);
-  void* argument = va_arg(arguments, void*);
-  va_end(arguments);
-  auto* fake = steadylight::present::the_fake;
-  const auto error = fake != nullptr ? fake->handle(fd, request, argument) : std::nullopt;
-  if (!error) return static_cast<int>(syscall(SYS_ioctl, fd, request, argument));
-  errno = *error;
-  return *error == 0 ? 0 : -1;
-}
-
-/// The linker sends our own calls of mmap here.
-extern "C" void* __wrap_mmap(  // NOLINT(readability-identifier-naming)
-    void* address, std::size_t length, int protection, int flags, int fd, off_t offset) noexcept {
-  auto* fake = steadylight::present::the_fake;
-  const int file = fake != nullptr && offset != 0 ? fake->file_to_map(fd, offset) : -1;
-  return mmap64(address, length, protection, flags, file < 0 ? fd : file, file < 0 ? offset : 0);
-}

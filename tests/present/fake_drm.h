@@ -73,6 +73,8 @@ class FakeDrm {
   bool cursor_shows();
   bool is_attached(int connector);
 
+  /// The one that exists, or null.
+  static inline FakeDrm* current = nullptr;
   /// Nothing if `fd` is not this device. Else 0 or an errno.
   std::optional<int> handle(int fd, unsigned long request, void* argument);
   /// The file that stands for a mapping of `fd` at `offset`, or -1 if `fd` is not this device.
