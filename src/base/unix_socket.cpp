@@ -9,10 +9,10 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cstdlib>
 #include <cstring>
 
 #include "base/check.h"
+#include "base/environment.h"
 #include "base/timespec.h"
 
 namespace steadylight {
@@ -79,8 +79,8 @@ std::vector<OwnedFd> take_fds(msghdr& message) {
 }  // namespace
 
 std::string runtime_socket_path(std::string_view name) {
-  const char* folder = std::getenv("XDG_RUNTIME_DIR");
-  if (folder && *folder) return fmt::format("{}/{}.sock", folder, name);
+  const std::string folder = environment_variable("XDG_RUNTIME_DIR");
+  if (!folder.empty()) return fmt::format("{}/{}.sock", folder, name);
   return fmt::format("/tmp/{}-{}.sock", name, ::geteuid());
 }
 

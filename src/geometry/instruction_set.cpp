@@ -1,7 +1,8 @@
 #include "geometry/instruction_set.h"
 
 #include <array>
-#include <cstdlib>
+
+#include "base/environment.h"
 
 namespace steadylight {
 
@@ -27,9 +28,9 @@ std::span<const InstructionSet> instruction_sets() {
 }
 
 InstructionSet default_instruction_set() {
-  const char* const wanted = std::getenv("STEADYLIGHT_INSTRUCTION_SET");
+  const std::string wanted = environment_variable("STEADYLIGHT_INSTRUCTION_SET");
   for (const InstructionSet set : instruction_sets())
-    if (wanted != nullptr && name_of(set) == wanted) return set;
+    if (name_of(set) == wanted) return set;
   return instruction_sets().front();
 }
 

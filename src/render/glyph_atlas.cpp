@@ -52,8 +52,7 @@ void GlyphAtlas::fill(const GlyphRun& run, const Transform& transform, CellGrid 
                         found.box.right + (x >> 2), found.box.bottom + (y >> 2)};
     if (intersection(box, window).empty()) continue;
     placed_.push_back({box, found.offset});
-    area = {std::min(area.left, box.left), std::min(area.top, box.top),
-            std::max(area.right, box.right), std::max(area.bottom, box.bottom)};
+    area = hull_of(area, box);
   }
   if (placed_.empty()) return;
   area = whole_cells(area);

@@ -1,21 +1,16 @@
 #include <charconv>
-#include <cstdlib>
 #include <utility>
 
+#include "base/environment.h"
 #include "base/log.h"
 #include "render/gles/settings.h"
 
 namespace steadylight::render {
 namespace {
 
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 int samples_asked_for() {
   constexpr int kMostSamples = 16;
-  const std::string text = variable("STEADYLIGHT_GPU_SAMPLES");
+  const std::string text = environment_variable("STEADYLIGHT_GPU_SAMPLES");
   const char* end = text.data() + text.size();
   int samples = 0;
   if (std::from_chars(text.data(), end, samples).ptr == end && samples >= 0 &&
@@ -29,10 +24,11 @@ int samples_asked_for() {
 }  // namespace
 
 GpuSettings GpuSettings::from_environment() {
-  GpuSettings settings{.device = variable("STEADYLIGHT_GPU"), .samples = samples_asked_for()};
+  GpuSettings settings{.device = environment_variable("STEADYLIGHT_GPU"),
+                       .samples = samples_asked_for()};
   for (const auto& [name, below] :
        {std::pair{"HOME", "/.cache"}, {"XDG_CACHE_HOME", ""}, {"CACHE_DIRECTORY", ""}}) {
-    if (const std::string folder = variable(name); !folder.empty())
+    if (const std::string folder = environment_variable(name); !folder.empty())
       settings.cache_folder = folder + below + "/steadylight";
   }
   return settings;

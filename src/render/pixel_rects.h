@@ -1,8 +1,8 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 
+#include "base/rect_math.h"
 #include "geometry/coverage.h"
 #include "geometry/primitives.h"
 #include "render/filter_shape.h"
@@ -12,11 +12,6 @@ namespace steadylight::render {
 /// `step` is a power of two.
 constexpr int round_up(int value, int step) {
   return (value + step - 1) & -step;
-}
-
-constexpr PixelRect intersection(const PixelRect& one, const PixelRect& other) {
-  return {std::max(one.left, other.left), std::max(one.top, other.top),
-          std::min(one.right, other.right), std::min(one.bottom, other.bottom)};
 }
 
 constexpr PixelRect grown(const PixelRect& rect, int by) {

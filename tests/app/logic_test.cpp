@@ -297,6 +297,17 @@ TEST(StoredValues, AreSavedAtABoundedRateAndAtTheEnd) {
   EXPECT_TRUE((stored() == app::HeldValues{{"Trip", 1000 * 0.1}, {"Retired", 1.0}}));
 }
 
+TEST(StoredValues, AnEmptyVariableNamesNoFolder) {
+  const auto try_in_child = [] {
+    setenv("STATE_DIRECTORY", "", 1);
+    setenv("XDG_STATE_HOME", "", 1);
+    setenv("HOME", "/home/car", 1);
+    _exit(app::default_state_folder("/a.toml") == "/home/car/.local/state/steadylight/a.toml" ? 0
+                                                                                              : 1);
+  };
+  EXPECT_EXIT(try_in_child(), testing::ExitedWithCode(0), "");
+}
+
 TEST(StoredValues, AFileOfAnotherVersionIsKeptAside) {
   const ScratchFolder folder;
   const std::string later = "version = 2\n[values]\nTrip = 5\n";

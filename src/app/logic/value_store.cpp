@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <filesystem>
 
+#include "base/environment.h"
 #include "base/file.h"
 #include "base/log.h"
 #include "steadylight/base/owned_fd.h"
@@ -47,23 +48,22 @@ Result<> make_durable_folder(const std::filesystem::path& folder) {
   return flush_to_disk(folder.parent_path());
 }
 
+std::string users_state_folder() {
+  if (std::string chosen = environment_variable("XDG_STATE_HOME"); !chosen.empty()) return chosen;
+  const std::string home = environment_variable("HOME");
+  return home.empty() ? "/var/lib" : home + "/.local/state";
+}
+
 }  // namespace
 
 std::string default_state_folder(const std::string& toml_path) {
-  if (const char* of_service = std::getenv("STATE_DIRECTORY")) {
-    const std::string_view folders = of_service;
-    return std::string(folders.substr(0, folders.find(':')));
-  }
-  const char* state_home = std::getenv("XDG_STATE_HOME");
-  const char* home = std::getenv("HOME");
+  if (const std::string folders = environment_variable("STATE_DIRECTORY"); !folders.empty())
+    return folders.substr(0, folders.find(':'));
   std::error_code ignored;
   std::string name = std::filesystem::weakly_canonical(toml_path, ignored).relative_path();
   std::ranges::replace(name, '/', '-');
   constexpr std::size_t kLongestName = 200;
-  return fmt::format("{}/steadylight/{}",
-                     state_home ? state_home
-                     : home     ? std::string(home) + "/.local/state"
-                                : "/var/lib",
+  return fmt::format("{}/steadylight/{}", users_state_folder(),
                      name.substr(name.size() - std::min(name.size(), kLongestName)));
 }
 

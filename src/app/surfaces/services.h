@@ -19,10 +19,9 @@ class SurfaceServices {
     /// "camera" or "surface-buffers".
     std::string role;
     /// For a forked child. It closes all that the child inherits, and ends on SIGTERM. It fails
-    /// for as long as its device is missing, so start it again after kRestartDelay.
+    /// for as long as its device is missing.
     std::function<Result<>()> body;
   };
-  static constexpr Duration kRestartDelay = std::chrono::seconds(1);
 
   /// Null for an app with no surfaces.
   static Result<std::shared_ptr<const SurfaceServices>> create(const AppSpec& app);

@@ -7,11 +7,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 #include <vector>
 
 #include "app/surfaces/protocol.h"
 #include "base/check.h"
+#include "base/environment.h"
 #include "base/timespec.h"
 
 namespace steadylight::app {
@@ -30,8 +30,8 @@ SurfaceProducer::Outcome<T> or_loss(tl::expected<T, Cause> result) {
 }  // namespace
 
 std::string default_surface_socket() {
-  const char* path = std::getenv("STEADYLIGHT_SURFACES");
-  return path != nullptr && *path != '\0' ? path : runtime_socket_path("steadylight-surfaces");
+  const std::string path = environment_variable("STEADYLIGHT_SURFACES");
+  return !path.empty() ? path : runtime_socket_path("steadylight-surfaces");
 }
 
 struct SurfaceProducer::State {

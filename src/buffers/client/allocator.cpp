@@ -1,5 +1,4 @@
-#include <cstdlib>
-
+#include "base/environment.h"
 #include "base/unix_socket.h"
 #include "buffers/client/connection.h"
 #include "steadylight/buffers/client.h"
@@ -7,7 +6,8 @@
 namespace steadylight::buffers {
 
 std::string default_socket_path() {
-  if (const char* chosen = std::getenv("STEADYLIGHT_BUFFERS"); chosen && *chosen) return chosen;
+  if (std::string chosen = environment_variable("STEADYLIGHT_BUFFERS"); !chosen.empty())
+    return chosen;
   return runtime_socket_path("steadylight-buffers");
 }
 

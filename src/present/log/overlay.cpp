@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/rect_math.h"
 #include "present/output/framebuffer.h"
 
 namespace steadylight::present {
@@ -31,8 +32,7 @@ constexpr int dots_of(char letter) {
 }
 
 PixelRect inside(const PixelView& pixels, const PixelRect& area) {
-  return {std::max(area.left, 0), std::max(area.top, 0), std::min(area.right, pixels.width),
-          std::min(area.bottom, pixels.height)};
+  return intersection(area, {0, 0, pixels.width, pixels.height});
 }
 
 void paint_solid(const PixelView& pixels, const PixelRect& wanted, std::uint32_t color) {

@@ -1,15 +1,11 @@
 #include "present/output/damage.h"
 
-#include <algorithm>
 #include <cstdint>
+
+#include "base/rect_math.h"
 
 namespace steadylight::present {
 namespace {
-
-PixelRect hull_of(const PixelRect& a, const PixelRect& b) {
-  return {std::min(a.left, b.left), std::min(a.top, b.top), std::max(a.right, b.right),
-          std::max(a.bottom, b.bottom)};
-}
 
 std::int64_t area_of(const PixelRect& rect) {
   return std::int64_t{rect.width()} * rect.height();
@@ -43,8 +39,7 @@ Damage Damage::within(int width, int height, std::span<const PixelRect> rects) {
   Damage damage;
   if (rects.empty()) damage.add(PixelRect{0, 0, width, height});
   for (const PixelRect& rect : rects) {
-    damage.add(PixelRect{std::max(rect.left, 0), std::max(rect.top, 0), std::min(rect.right, width),
-                         std::min(rect.bottom, height)});
+    damage.add(intersection(rect, {0, 0, width, height}));
   }
   return damage;
 }

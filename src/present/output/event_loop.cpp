@@ -8,6 +8,7 @@
 #include <array>
 
 #include "base/check.h"
+#include "base/timespec.h"
 #include "base/unix_socket.h"
 #include "present/output/screen.h"
 
@@ -83,9 +84,7 @@ void EventLoop::set_timer() {
   const std::optional<Instant> due = earliest_deadline();
   if (due == timer_due_) return;
   timer_due_ = due;
-  const auto [seconds, nanoseconds] =
-      std::lldiv(due.value_or(Instant()).time_since_epoch().count(), 1'000'000'000);
-  const itimerspec setting{.it_value = {.tv_sec = seconds, .tv_nsec = nanoseconds}};
+  const itimerspec setting{.it_value = to_timespec(due.value_or(Instant()).time_since_epoch())};
   // Setting the timer also clears its expiry, so it is never read.
   timerfd_settime(timer_.get(), TFD_TIMER_ABSTIME, &setting, nullptr);
 }

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
-#include <cstdlib>
 
+#include "base/environment.h"
 #include "base/unix_socket.h"
 #include "present/output/drivers.h"
 #include "present/output/mode_request.h"
@@ -20,8 +20,7 @@ namespace {
 constexpr std::chrono::seconds kWindowStartLimit(60);
 
 bool has_variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr && *value != '\0';
+  return !environment_variable(name).empty();
 }
 
 /// SDL's own list would go on to drivers that take over the console or show nothing.
