@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/rect_math.h"
 #include "guard/monitor/lamp_watch.h"
 
 namespace steadylight::guard {
@@ -39,8 +40,7 @@ class FrameDelay {
 };
 
 bool overlaps_much(const PixelRect& box, const PixelRect& other) {
-  const PixelRect common{std::max(box.left, other.left), std::max(box.top, other.top),
-                         std::min(box.right, other.right), std::min(box.bottom, other.bottom)};
+  const PixelRect common = intersection(box, other);
   const auto area = [](const PixelRect& rect) {
     return (static_cast<double>(rect.right) - rect.left) *
            (static_cast<double>(rect.bottom) - rect.top);

@@ -11,6 +11,8 @@
 #include <cstddef>
 #include <cstdlib>
 
+#include "base/environment.h"
+
 // The protocol is that of sd_notify(3). It is one datagram, and libsystemd is costly to load.
 namespace steadylight::guard {
 namespace {
@@ -18,17 +20,12 @@ namespace {
 /// A feed or two may come late.
 constexpr int kFeedsPerTimeout = 4;
 
-std::string_view variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 /// Zero if systemd does not watch this process.
 Duration manager_timeout() {
-  const std::string_view watched = variable("WATCHDOG_PID");
+  const std::string watched = environment_variable("WATCHDOG_PID");
   if (!watched.empty() && watched != std::to_string(getpid())) return {};
   constexpr long long kLongest = 3'600'000'000;
-  const std::string microseconds(variable("WATCHDOG_USEC"));
+  const std::string microseconds = environment_variable("WATCHDOG_USEC");
   return std::chrono::microseconds(
       std::clamp(std::strtoll(microseconds.c_str(), nullptr, 10), 0LL, kLongest));
 }
@@ -36,7 +33,7 @@ Duration manager_timeout() {
 }  // namespace
 
 bool has_service_manager() {
-  return !variable("NOTIFY_SOCKET").empty();
+  return !environment_variable("NOTIFY_SOCKET").empty();
 }
 
 Result<Watchdogs> Watchdogs::open(const std::string& device) {
@@ -46,7 +43,7 @@ Result<Watchdogs> Watchdogs::open(const std::string& device) {
     dogs.next_feed_ = Instant::min();
   };
   if (has_service_manager()) {
-    dogs.address_ = variable("NOTIFY_SOCKET");
+    dogs.address_ = environment_variable("NOTIFY_SOCKET");
     if (dogs.address_[0] == '@') dogs.address_[0] = '\0';
     dogs.socket_.reset(socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
     if (!dogs.socket_) return fail_errno("a socket for the service manager");

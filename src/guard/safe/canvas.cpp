@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/rect_math.h"
 #include "guard/safe/layout.h"
 
 namespace steadylight::guard {
@@ -102,8 +103,7 @@ SafeCanvas::SafeCanvas(const PixelView& target) : target_(target) {
 }
 
 PixelRect SafeCanvas::inside(const PixelRect& box) const {
-  return {std::max(box.left, 0), std::max(box.top, 0), std::min(box.right, target_.width),
-          std::min(box.bottom, target_.height)};
+  return intersection(box, {0, 0, target_.width, target_.height});
 }
 
 void SafeCanvas::blend(int x, int y, const Ink& colour, float cover) const {
