@@ -122,9 +122,9 @@ struct WatchedApp::State {
     has_frame = true;
   }
 
-  void flip(const std::function<void(Pixmap&)>& tamper) {
+  void flip(const std::function<void(Pixmap&)>& spoil) {
     Pixmap* picture = &drawn;
-    if (tamper) tamper(*(picture = &(tampered = drawn)));
+    if (spoil) spoil(*(picture = &(tampered = drawn)));
     if (options.rotation != present::Rotation::None) {
       const bool swaps = present::swaps_sides(options.rotation);
       turned = Pixmap(swaps ? drawn.height : drawn.width, swaps ? drawn.width : drawn.height);
