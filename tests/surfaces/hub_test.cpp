@@ -9,9 +9,12 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <filesystem>
 #include <random>
+#include <thread>
 
 #include "render/drawing.h"
+#include "support/expectations.h"
 #include "surfaces/surface_app.h"
 
 namespace steadylight::test {
@@ -105,6 +108,26 @@ TEST_F(Hub, KeepsTheLastFrameUntilTheTimeout) {
   const auto frame = latch_news();
   EXPECT_EQ(latch(5min), frame);
   EXPECT_FALSE(latch(11min));
+}
+
+TEST_F(Hub, AFrameThatWaitedInAStalledPipelineIsNotTakenForANewOne) {
+  // Six frames of 384 bytes, which are more than the pool takes, and then silence.
+  const std::string copy = folder.write("frames", "");
+  const Process camera(
+      {program_path(), "camera", "--socket", folder.path("surfaces"), "--pipeline",
+       "appsrc is-live=true format=time ! funnel name=never_ends videotestsrc is-live=true "
+       "num-buffers=6 ! video/x-raw,format=NV12,width=16,height=16,framerate=10/1 ! tee name=both "
+       "! never_ends. both. ! filesink async=false buffer-mode=unbuffered location=" +
+           copy + " never_ends."});
+  ASSERT_TRUE(eventually([&] { return std::filesystem::file_size(copy) == 6 * 384; }));
+  std::this_thread::sleep_for(1s);
+  const Instant stalled = monotonic_now();
+  ASSERT_TRUE(latch_news());
+  for (int frame = 0; frame < 10; ++frame) {
+    std::this_thread::sleep_for(20ms);
+    hub->begin_frame({}, monotonic_now());
+    EXPECT_LT(hub->latch(0, true).expires, stalled + 10min);
+  }
 }
 
 TEST_F(Hub, AProducerCanChangeSizeDieAndComeBack) {
