@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "design/summary.h"
 #include "files.h"
 #include "scene/scene.h"
@@ -49,8 +51,8 @@ class Responsive : public DesignTest {
   /// What the last patch draws last.
   displaylist::Draw last_draw() {
     scene->resolve({}, patch);
-    for (auto change = patch.rbegin(); change != patch.rend(); ++change) {
-      const auto* set = std::get_if<displaylist::SetItem>(&*change);
+    for (const displaylist::Change& change : std::views::reverse(patch)) {
+      const auto* set = std::get_if<displaylist::SetItem>(&change);
       if (const auto* draw = set ? std::get_if<displaylist::Draw>(&set->item) : nullptr)
         return *draw;
     }

@@ -133,6 +133,8 @@ class AppTest(unittest.TestCase):
                    for line in file.read_text().splitlines() if "ctxt_switches" in line)
 
     def renderer_sleeps(self) -> bool:
+        if "renderer" not in self.pids():
+            return False
         before = self.renderer_wakes()
         time.sleep(1)
         return self.renderer_wakes() == before

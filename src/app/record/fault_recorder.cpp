@@ -59,7 +59,7 @@ Result<std::string> store_fault_record(const std::string& folder, std::string_vi
 Result<std::shared_ptr<const Evidence>> FaultRecorder::follow(const AppSpec& app,
                                                               const signals::SignalTable& table) {
   SL_TRY_ASSIGN(Journal journal, Journal::create());
-  const auto evidence = std::make_shared<const Evidence>(
+  auto evidence = std::make_shared<const Evidence>(
       Evidence{app.display, std::move(journal), AppFiles(app), table.plan()});
   std::erase_if(followed_, [](const auto& earlier) { return earlier.expired(); });
   followed_.emplace_back(evidence);

@@ -46,7 +46,7 @@ Result<std::string> build_safe_screen(const Definition& definition,
   SL_TRY_ASSIGN(const auto prepared,
                 prepare_safe_screen(app, definition, table.plan().catalogue()));
   const std::string bytes = guard::write_safe_screen(prepared);
-  const std::string path = request.path.empty() ? built_safe_screen_path(app.path) : request.path;
+  std::string path = request.path.empty() ? built_safe_screen_path(app.path) : request.path;
   SL_TRY_ASSIGN(const auto screen, guard::read_safe_screen(bytes, path));
   SL_TRY(write_file(path, bytes));
   if (!request.preview.empty()) SL_TRY(write_preview(screen, app.path, request));

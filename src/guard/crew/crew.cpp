@@ -29,6 +29,7 @@ Result<std::unique_ptr<Crew>> Crew::hire(CrewContext& context, Workload workload
 
 std::optional<std::vector<PictureSize>> Crew::sizes() const {
   std::vector<PictureSize> all;
+  all.reserve(workload_.stand_ins.size() + keepers_.size());
   for (const StandInDisplay& display : workload_.stand_ins) all.push_back(display.size);
   for (const auto& keeper : keepers_) {
     if (!keeper->size()) return std::nullopt;

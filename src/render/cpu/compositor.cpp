@@ -1,6 +1,7 @@
 #include "render/cpu/compositor.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace steadylight::render {
 namespace {
@@ -94,18 +95,18 @@ inline CellMask Compositor::start_layer(const LayerSteps& steps, std::size_t dep
   CellMask untouched = is_masked || layer.blend != BlendMode::Normal ? 0 : cells;
   std::vector<Step>& content = buffers_[depth + 1]->steps;
   content.assign(steps.content.begin(), steps.content.end());
-  for (auto step = content.rbegin(); step != content.rend(); ++step) {
-    const Shader& shader = step->mark->shader;
-    step->cells &= open;
+  for (Step& step : std::views::reverse(content)) {
+    const Shader& shader = step.mark->shader;
+    step.cells &= open;
     const CellMask hides =
-        step->mark->layer == &layer && shader.replaces ? step->cells & step->cover->solid : 0;
+        step.mark->layer == &layer && shader.replaces ? step.cells & step.cover->solid : 0;
     const CellMask flat = shader.kind == Shader::Kind::Color ? hides & untouched : 0;
     open ^= hides;
-    untouched &= ~step->cells;
+    untouched &= ~step.cells;
     if (flat == 0) continue;
     kernels_.blend({.color = faded(shader.color, layer.opacity)}, {.solid = flat}, flat,
                    buffer(depth));
-    step->cells ^= flat;
+    step.cells ^= flat;
     cells ^= flat;
   }
   kernels_.fill(0, open, buffer(depth + 1));

@@ -141,7 +141,7 @@ Result<> GlesGpu::draw(StagedList& list, const GpuTarget& target, int age) {
     if (in_place_) DrawBuffer::copy(rects_, *texture);
   }
   // Also after an error, since what was queued before it must not land on the CPU's frame.
-  const Result<> queued = painter_.status();
+  Result<> queued = painter_.status();
   SL_TRY(context_.finish(patience_));
   if (!queued || in_place_) return queued;
   counts_.read_back_bytes += draw_buffer_->read(rects_, target.pixels);

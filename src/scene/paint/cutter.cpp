@@ -74,7 +74,7 @@ class Cutter {
     if (!node.parent) return 0;
     const auto& slot = node.parent->items.drawing.children;
     std::optional<std::size_t> host = slot ? place_for(*node.parent) : std::nullopt;
-    if (host) host = put_groups_down_to(*node.parent, slot->host, *host);
+    if (host) host = put_groups_down_to(*node.parent, slot->host, host);
     const LiveNode* mask = host && take_ != Take::SubtreeAlone ? mask_of(node) : nullptr;
     if (!mask) return host;
     in_layer_ = true;
