@@ -2,6 +2,7 @@
 """Runs steadylight and the Cairo baseline in turn on one scene, and prints their ratios."""
 
 import argparse
+import json
 import os
 import statistics
 import subprocess
@@ -59,6 +60,13 @@ class Programs:
         later = FRAMES - 1
         return Cost((whole.cpu - first.cpu) / later, (whole.wall - first.wall) / later)
 
+    def our_drawing(self) -> float:
+        """The median time of damage and drawing alone, into one buffer."""
+        program = self.build / "bench" / "render_bench"
+        options = ["--benchmark_filter=draw_scene/drive/0", "--benchmark_format=json"]
+        report = json.loads(subprocess.check_output([program, *options]))
+        return float(report["benchmarks"][0]["median_us"])
+
     def cairo_frame(self, mode: str) -> float:
         """The median CPU time, as the baseline reports it."""
         return float(subprocess.check_output(self.cairo(mode, FRAMES)).split()[-3])
@@ -93,6 +101,8 @@ def one_round(programs: Programs) -> dict[str, tuple[float, float]]:
         "full / Cairo full": (full.cpu, programs.cairo_frame("full")),
         "drive / Cairo drive-cached": (
             programs.our_frame("drive").cpu, programs.cairo_frame("drive-cached")),
+        "drive, drawing alone / the same": (
+            programs.our_drawing(), programs.cairo_frame("drive-cached")),
         "start to first frame / Cairo's": (
             cost_of(programs.ours("drive", 1)).wall, cost_of(programs.cairo("drive", 1)).wall),
         "full, wall: two threads / one": (programs.our_frame("full", threads=2).wall, full.wall),

@@ -1,3 +1,6 @@
 add_suite(assets steadylight_assets)
+add_fuzzer(font_tables steadylight_assets)
+pkg_check_modules(harfbuzz REQUIRED harfbuzz)
+target_include_directories(font_tables_fuzz SYSTEM PRIVATE ${harfbuzz_INCLUDE_DIRS})
 add_fuzzer(image steadylight_assets)
 add_fuzzer(paragraph steadylight_assets)

@@ -105,6 +105,7 @@ TEST(Accounts, AUserHasFourSharesAndAPidIsOnlyItsUsersOwn) {
     return accounts.charge(ucred{process, user, 0}, {.buffers = 10});
   };
   std::vector<service::Charge> held;
+  held.reserve(4);
   for (pid_t process = 0; process < 4; ++process) held.push_back(must(spend(process, 7)));
   EXPECT_EQ(spend(0, 7).error().message, "process 0 is at its limit of 10 buffers");
   EXPECT_EQ(spend(4, 7).error().message, "user 7 is at its limit of 40 buffers");
